@@ -1,0 +1,38 @@
+"""Ways into and out of Gymnasium. Each adapter is imported when it is first used."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .convert import to_gymnasium
+    from .goal import FlattenDict, check_goal_env
+    from .gym import to_gym
+    from .imports import legacy_imports
+    from .retro import to_retro
+    from .rllab import to_rllab
+
+_HOMES = {
+    "FlattenDict": ".goal",
+    "check_goal_env": ".goal",
+    "legacy_imports": ".imports",
+    "to_gym": ".gym",
+    "to_gymnasium": ".convert",
+    "to_retro": ".retro",
+    "to_rllab": ".rllab",
+}
+
+__all__ = [
+    "FlattenDict",
+    "check_goal_env",
+    "legacy_imports",
+    "to_gym",
+    "to_gymnasium",
+    "to_retro",
+    "to_rllab",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name], __name__), name)

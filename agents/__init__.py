@@ -1,0 +1,1 @@
+"""Policies, training and the tools that compare policies."""

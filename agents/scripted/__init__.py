@@ -1,0 +1,1 @@
+"""Fixed rules that play the core envs."""

@@ -1,0 +1,1 @@
+"""The `gymport` command: one module for each subcommand."""

@@ -1,0 +1,79 @@
+"""The entry point: finds the subcommand, and turns a user's mistake into one line."""
+
+import importlib
+import sys
+
+import click
+
+# The summaries live here so that `gymport --help` imports no command.
+COMMANDS = {
+    "run": "Run an old rllab or gym script, unedited.",
+    "list": "List the core envs.",
+    "check": "Check that an env behaves the same through every adapter.",
+    "play": "Play an episode on screen, or into a picture or video.",
+    "train": "Train a policy with PPO.",
+    "eval": "Measure a trained or scripted policy.",
+    "duel": "Play platoon defenders against attackers.",
+    "solve": "Find the exact equilibrium of a small platoon game.",
+}
+USAGE_STATUS = 2
+INTERRUPTED_STATUS = 130
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return importlib.import_module(f"gymport.cli.{cmd_name}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="gymport")
+@click.pass_context
+def gymport(context: click.Context) -> None:
+    """Run reinforcement-learning code written for one framework under another.
+
+    \b
+    Example:
+      gymport run old_experiment.py
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+def _refuse(message: str) -> int:
+    click.echo(f"gymport: {' '.join(message.split())}", err=True)
+    return USAGE_STATUS
+
+
+def execute(arguments: list[str] | None = None) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        return gymport.main(arguments, prog_name="gymport", standalone_mode=False) or 0
+    except click.ClickException as error:
+        return _refuse(error.format_message())
+    except click.Abort:
+        click.echo("gymport: interrupted", err=True)
+        return INTERRUPTED_STATUS
+    except (ValueError, ImportError) as error:
+        # Imported late, because it brings in Gymnasium.
+        from gymport.envs.errors import MissingDependency, UsageError
+
+        if not isinstance(error, UsageError | MissingDependency):
+            raise
+        return _refuse(str(error))
+
+
+def main() -> None:
+    sys.exit(execute())

@@ -1,0 +1,26 @@
+import importlib.util
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from compat_tests.support import required_frameworks
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    missing = [name for name in required_frameworks() if importlib.util.find_spec(name) is None]
+    if missing:
+        raise pytest.UsageError(f"This cell is there for {', '.join(missing)}: not installed.")

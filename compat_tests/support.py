@@ -1,0 +1,31 @@
+"""Helpers that tests in every folder share."""
+
+import importlib
+import importlib.util
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+
+
+def required_frameworks():
+    """The modules that this tox cell is there for."""
+    return os.environ.get("GYMPORT_REQUIRE", "").split()
+
+
+def framework(name):
+    """Import an optional framework, or skip. conftest.py stops a cell that lacks one of its own."""
+    if importlib.util.find_spec(name.partition(".")[0]) is None:
+        pytest.skip(f"{name} is not installed", allow_module_level=True)
+    return importlib.import_module(name)
+
+
+def run_gymport(*arguments, **options):
+    """Run the command in a new process, as a user does."""
+    command = [str(Path(sys.executable).with_name("gymport")), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, **options)

@@ -1,0 +1,34 @@
+"""Errors that a user can mend. The command line prints them as one line and exits with 2."""
+
+import difflib
+import importlib
+import importlib.util
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class UsageError(ValueError):
+    """Bad input. The message names the cause and the fix."""
+
+
+class MissingDependency(ImportError):
+    """A module that is not installed, or that gymport does not provide."""
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
+    """The error for a misspelt name, with the nearest known one or else all of them."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(name), names, n=1)
+    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {', '.join(names) or 'none'}."
+    return UsageError(f"Unknown {kind} {name!r}. {hint}")
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import an optional framework, or say which extra brings it."""
+    package = module.partition(".")[0]
+    if importlib.util.find_spec(package) is None:
+        raise MissingDependency(
+            f'{package} is not installed. In a clone of gymport, run: pip install ".[{extra}]"',
+            name=package,
+        )
+    return importlib.import_module(module)
