@@ -1,0 +1,80 @@
+"""Writes frames to an animation, a video or a picture."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from gymport.envs.errors import UsageError, require
+
+from .files import replacing
+
+AddFrame = Callable[[np.ndarray], None]
+
+# Pillow holds a whole GIF in memory, at one byte a pixel.
+MAX_GIF_PIXELS = 1_000_000_000
+VIDEO_CODECS = {".mp4": "libx264", ".webm": "libvpx-vp9"}
+
+
+@contextmanager
+def record(path: str | os.PathLike[str], fps: float) -> Iterator[AddFrame]:
+    """Yield a function that adds an RGB frame. A PNG keeps the last one."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".gif", ".png", *VIDEO_CODECS):
+        raise UsageError(f"Cannot record to {path}: name a .gif, .mp4, .webm or .png file.")
+    with replacing(path) as draft:
+        writer: AbstractContextManager[AddFrame]
+        writer = _video(draft, fps) if suffix in VIDEO_CODECS else _pictures(draft, fps)
+        with writer as add:
+            yield add
+        if not draft.exists():
+            raise UsageError(f"There was no frame to write to {path}.")
+
+
+@contextmanager
+def _pictures(path: Path, fps: float) -> Iterator[AddFrame]:
+    animated = path.suffix.lower() == ".gif"
+    pictures: list[Image.Image] = []
+
+    def add(frame: np.ndarray) -> None:
+        picture = Image.fromarray(frame)
+        if not animated:
+            pictures[:] = [picture]
+        elif len(pictures) * picture.width * picture.height > MAX_GIF_PIXELS:
+            raise UsageError(f"{len(pictures):,} frames are too many for a GIF. Record an .mp4.")
+        else:
+            pictures.append(picture.quantize(method=Image.Quantize.FASTOCTREE))
+
+    yield add
+    if pictures and animated:
+        # Viewers slow down any frame that is shorter than 20 ms.
+        duration = max(20, 1000 / fps)
+        pictures[0].save(path, save_all=True, append_images=pictures[1:], duration=duration, loop=0)
+    elif pictures:
+        pictures[0].save(path)
+
+
+@contextmanager
+def _video(path: Path, fps: float) -> Iterator[AddFrame]:
+    ffmpeg = require("imageio_ffmpeg", "video")
+    stream = None
+
+    def add(frame: np.ndarray) -> None:
+        nonlocal stream
+        if stream is None:
+            height, width = frame.shape[:2]
+            codec = VIDEO_CODECS[path.suffix.lower()]
+            stream = ffmpeg.write_frames(
+                str(path), (width, height), fps=fps, codec=codec, macro_block_size=2
+            )
+            stream.send(None)
+        stream.send(np.ascontiguousarray(frame))
+
+    try:
+        yield add
+    finally:
+        if stream is not None:
+            stream.close()
