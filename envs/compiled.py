@@ -20,12 +20,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _unregistered_rules: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 
-def rule(function: Function) -> Function:
-    """Let kernels call this function."""
-    _unregistered_rules.append((function, {}))
-    return function
-
-
 def rule_with(**options: Any) -> Callable[[Function], Function]:
     """`rule`, with options for Numba such as `inline="always"`."""
 
@@ -34,6 +28,11 @@ def rule_with(**options: Any) -> Callable[[Function], Function]:
         return function
 
     return mark
+
+
+def rule(function: Function) -> Function:
+    """Let kernels call this function."""
+    return rule_with(inline="never")(function)
 
 
 @functools.cache
@@ -104,7 +103,7 @@ def sample_without_replacement(rng: np.random.Generator, population: int, out: n
     taken = np.zeros(population if use_table else 0, np.bool_)
     for filled in range(count):
         highest = population - count + filled
-        pick = rng.integers(0, highest + 1)
+        pick = int(rng.integers(0, highest + 1))
         if use_table:
             pick = highest if taken[pick] else pick
             taken[pick] = True

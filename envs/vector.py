@@ -170,7 +170,7 @@ class NativeVectorEnv(VectorEnv):
         if len(seeds) != self.num_envs:
             raise UsageError(f"Give one seed, or {self.num_envs} of them, not {len(seeds)}.")
         seeded = chosen & [one is not None for one in seeds]
-        for index in np.flatnonzero(seeded):
+        for index in np.flatnonzero(seeded).tolist():
             # In place, because the compiled list points at these very generators.
             self._generators[index].bit_generator.state = np.random.PCG64(seeds[index]).state
         return seeded
