@@ -36,10 +36,10 @@ class GridCollectEnv(CoreEnv):
         **unknown: Any,
     ) -> None:
         super().__init__(ACTIONS, render_mode)
-        self.variant, self._kind = checked_settings(variant, observation, unknown)
+        self.variant, self.observation_kind = checked_settings(variant, observation, unknown)
         self._episodes = Episodes(self.variant, data_dir, split, 1)
         self.episode_numbers = self._episodes.numbers
-        self.observation_space = self._box = collect_space(self._kind, self.variant)
+        self.observation_space = self._box = collect_space(self.observation_kind, self.variant)
         self._states = np.zeros(1, rules.COLLECT_STATE)
         self._states["variant"] = self.variant
 
@@ -52,7 +52,7 @@ class GridCollectEnv(CoreEnv):
         rules.start_collect(self._states[0], cursor, self._episodes.recorded, self.np_random)
         self._started = True
         self._show()
-        return self._observe(), self._info()
+        return self.observe(), self._info()
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
         state = self._states[0]
@@ -60,12 +60,17 @@ class GridCollectEnv(CoreEnv):
         rules.admit_items(state, self._episodes.recorded, self.np_random)
         self._show()
         truncated = bool(state["step"] >= COLLECT_STEPS)
-        return self._observe(), float(reward), False, truncated, self._info()
+        return self.observe(), float(reward), False, truncated, self._info()
 
-    def _observe(self, dtype: type = np.float32) -> np.ndarray:
+    def observe(self, dtype: type = np.float32) -> np.ndarray:
         observation: np.ndarray = np.empty(self._box.shape, dtype)
-        observe_collect(self._kind, self._states[0], observation.reshape(-1))
+        observe_collect(self.observation_kind, self._states[0], observation.reshape(-1))
         return observation
+
+    @property
+    def state(self) -> np.void:
+        """A copy of the state, with the fields of `rules.COLLECT_STATE`."""
+        return self._states.copy()[0]
 
     def _info(self) -> Info:
         return {

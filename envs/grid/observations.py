@@ -164,6 +164,17 @@ def _add_planes(state: np.void, out: np.ndarray) -> None:
         out[TIME_PLANE + cell] = time_left
 
 
+def read_collect(kind: int, variant: int, observation: np.ndarray) -> tuple[int, int, np.ndarray]:
+    """From any kind of observation: the agent's cell, its load, and each cell's steps left."""
+    flat = np.ravel(observation)
+    if kind == ORIGINAL:
+        load = CAPACITY[variant] - flat[FREE_CAPACITY]
+    else:
+        load = CAPACITY[variant] * flat[LOAD if kind == SCALED else LOAD_PLANE]
+    times_left = np.rint(flat[ITEM_TIME : ITEM_TIME + CELLS] * LIFETIME[variant])
+    return int(flat[AGENT : AGENT + CELLS].argmax()), round(float(load)), times_left
+
+
 def reach_space() -> spaces.Dict:
     goals = {
         key: spaces.Box(0, SIDE - 1, (2,), np.float32) for key in ("achieved_goal", "desired_goal")

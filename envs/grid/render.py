@@ -4,6 +4,7 @@ import numpy as np
 
 from ..drawing import BACKGROUND, BLUE, GREEN, INK, MUTED, PANEL, PURPLE, RED, YELLOW, Frame, blend
 from .layout import CAPACITY, CELLS, COLLECT_STEPS, DEPOT, LIFETIME, SIDE, WALLED, WALLS
+from .rules import items_of
 
 TILE, LEFT, TOP = 72, 12, 44
 WIDTH, HEIGHT = 384, 448
@@ -17,7 +18,7 @@ def collect_frame(state: np.void) -> np.ndarray:
     frame.draw.rectangle((LEFT, TOP - 12, LEFT + _BOARD, TOP - 6), PANEL)
     frame.draw.rectangle((LEFT, TOP - 12, LEFT + _BOARD * share_left, TOP - 6), INK)
     frame.draw.rectangle(_box(DEPOT, 1), BLUE)
-    for cell, time_left in _items(state).items():
+    for cell, time_left in items_of(state).items():
         frame.draw.rectangle(_box(cell, 7), blend(RED, YELLOW, time_left / LIFETIME[variant]))
         left, top, _, _ = _box(cell, 10)
         frame.text(left, top, str(time_left), 14, BACKGROUND, "lt")
@@ -39,7 +40,7 @@ def reach_frame(state: np.void) -> np.ndarray:
 
 def collect_text(state: np.void) -> str:
     marks = {DEPOT: "D"}
-    for cell, time_left in _items(state).items():
+    for cell, time_left in items_of(state).items():
         marks[cell] = marks.get(cell, "") + str(time_left)
     board = _board_text(state["variant"], state["agent"], marks)
     return f"{_collect_status(state)}\n{board}\n@ agent  D depot  # wall  7 item, with steps left\n"
@@ -48,12 +49,6 @@ def collect_text(state: np.void) -> str:
 def reach_text(state: np.void) -> str:
     board = _board_text(WALLED, state["agent"], {int(state["goal"]): "G"})
     return f"{_reach_status(state)}\n{board}\n@ agent  G goal  # wall\n"
-
-
-def _items(state: np.void) -> dict[int, int]:
-    count = state["item_count"]
-    cells, times_left = state["item_cell"][:count], state["item_time_left"][:count]
-    return dict(zip(cells.tolist(), times_left.tolist(), strict=True))
 
 
 def _collect_status(state: np.void) -> str:

@@ -43,6 +43,13 @@ COLLECT_STATE = np.dtype(
 REACH_STATE = np.dtype([("agent", np.int64), ("goal", np.int64)])
 
 
+def items_of(state: np.void) -> dict[int, int]:
+    """The steps left to each item, by cell, oldest first."""
+    count = state["item_count"]
+    cells, times_left = state["item_cell"][:count], state["item_time_left"][:count]
+    return dict(zip(cells.tolist(), times_left.tolist(), strict=True))
+
+
 @rule
 def start_collect(
     state: np.void, cursor: int, recorded: np.ndarray, rng: np.random.Generator

@@ -72,8 +72,8 @@ class GridCollectVectorEnv(NativeVectorEnv):
         render_mode: str | None = None,
         **unknown: Any,
     ) -> None:
-        self.variant, self._kind = checked_settings(variant, observation, unknown)
-        space = collect_space(self._kind, self.variant)
+        self.variant, self.observation_kind = checked_settings(variant, observation, unknown)
+        space = collect_space(self.observation_kind, self.variant)
         super().__init__(
             num_envs, space, Discrete(ACTIONS), autoreset_mode, max_episode_steps, render_mode
         )
@@ -105,7 +105,7 @@ class GridCollectVectorEnv(NativeVectorEnv):
 
     def _observe(self, chosen: Array) -> None:
         rows = self.observations.reshape(self.num_envs, -1)
-        _observe_collect(self._states, chosen, self._kind, rows)
+        _observe_collect(self._states, chosen, self.observation_kind, rows)
 
     def _info(self) -> dict[str, Array]:
         return {
