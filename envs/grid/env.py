@@ -10,7 +10,7 @@ from ..errors import UsageError
 from ..settings import merge_settings, one_of, whole_number
 from . import render, rules
 from .episodes import DataDir, Episodes, wanted_episode
-from .layout import ACTIONS, COLLECT_STEPS, VARIANTS
+from .layout import ACTION_MEANINGS, ACTIONS, COLLECT_STEPS, VARIANTS
 from .observations import OBSERVATIONS, collect_space, observe_collect, observe_reach, reach_space
 
 Info = dict[str, Any]
@@ -23,7 +23,12 @@ def checked_settings(variant: Any, observation: Any, unknown: Mapping[str, Any])
     return whole_number("variant", variant, 0, VARIANTS - 1), kind
 
 
-class GridCollectEnv(CoreEnv):
+class _GridEnv(CoreEnv):
+    def get_action_meanings(self) -> list[str]:
+        return list(ACTION_MEANINGS)
+
+
+class GridCollectEnv(_GridEnv):
     """Fetch items to the depot before they expire. See docs/grid.md."""
 
     def __init__(
@@ -104,7 +109,7 @@ class GoalFunctions:
         return self.compute_terminated(achieved_goal, desired_goal) & False
 
 
-class GridReachEnv(GoalFunctions, CoreEnv):
+class GridReachEnv(GoalFunctions, _GridEnv):
     """Walk around the walls to a goal. See docs/grid.md."""
 
     def __init__(self, render_mode: str | None = None, **unknown: Any) -> None:

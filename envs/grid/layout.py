@@ -11,10 +11,9 @@ DEPOT = 2 * SIDE
 COLLECT_STEPS = 200
 REACH_STEPS = 50
 
-# Stay, up, right, down, left.
+ACTION_MEANINGS = ("NOOP", "UP", "RIGHT", "DOWN", "LEFT")
 DIRECTIONS = ((0, 0), (-1, 0), (0, 1), (1, 0), (0, -1))
 ACTIONS = len(DIRECTIONS)
-STAY = 0
 
 VARIANTS = 3
 WALLED = 2
