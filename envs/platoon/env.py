@@ -1,0 +1,209 @@
+"""The single platoon env, for every task."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..base import CoreEnv
+from ..errors import UsageError
+from ..settings import whole_number
+from . import render, rules, timeline
+from .instance import checked_array, refresh, start_from_instance
+from .layout import (
+    ATTACK,
+    DANGER,
+    MAX_SEVERITY,
+    NO_TARGET,
+    VALUE,
+    VULNERABILITIES,
+    Blocks,
+    defender_blocks,
+    new_state,
+)
+from .moment import Moment, action_meanings, capture
+from .settings import MAX_STEPS, platoon_settings
+from .views import defender_space
+
+Info = dict[str, Any]
+
+
+class PlatoonEnv(CoreEnv):
+    """The defender's side of `task`, against an attacker that picks vehicles at random."""
+
+    metadata = {"render_modes": ["human", "rgb_array", "ansi", "canvas"], "render_fps": 4}
+
+    def __init__(
+        self,
+        task: str = "Platoon-v6",
+        env_config: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self.settings = platoon_settings(task, env_config, **settings)
+        super().__init__(self.settings.action_count, render_mode)
+        self._rules = self.settings.rules
+        self.observation_space = defender_space(self._rules)
+        self.arrays = new_state(self._rules, 1)
+        self._history: deque[Moment] = deque(maxlen=timeline.longest(self._rules))
+        self._arrays_lent = False
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        self._start_episode(seed)
+        rules.reset(self._rules, self.arrays, 0, self.np_random)
+        start_from_instance(self.settings, self.arrays, 0)
+        self._history.clear()
+        return self.get_observation(), self._report(-1, 0.0)
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
+        return self.step_against(action, NO_TARGET)
+
+    def step_against(self, action: Any, target: int) -> tuple[np.ndarray, float, bool, bool, Info]:
+        """A step in which an attack, if one is due, goes to `target` (-1: to a random vehicle)."""
+        action = self._checked_action(action)
+        if target != NO_TARGET:
+            target = whole_number("target", target, NO_TARGET, self._rules.vehicles - 1)
+        if self._arrays_lent:
+            refresh(self._rules, self.arrays, 0)
+        outcome = rules.step(self._rules, self.arrays, 0, self.np_random, action, target)
+        return self.arrays.observations[0].copy(), *outcome, self._report(action, outcome[0])
+
+    def get_observation(self) -> np.ndarray:
+        """The observation that the last reset or step returned."""
+        return self.arrays.observations[0].copy()
+
+    def get_action_meanings(self) -> list[str]:
+        return action_meanings(self._rules)
+
+    def _report(self, action: int, reward: float) -> Info:
+        """Record and show the step if it is rendered, and return its `info`."""
+        has_info = self._rules.modes_at >= 0
+        if not has_info and self.render_mode is None:
+            return {}
+        if self.render_mode is not None:
+            total = reward + (self._history[-1].total if self._history else 0.0)
+            self._history.append(capture(self._rules, self.arrays, 0, action, reward, total))
+            self._show()
+        if not has_info:
+            return {}
+        moment = capture(self._rules, self.arrays, 0, action, reward)
+        several = self._rules.level == VULNERABILITIES
+        return {
+            "action": action,
+            "attacker_action": moment.target,
+            "reward": reward,
+            "members" if several else "state": moment.members,
+            "severities" if several else "values": self._shaped(moment.values),
+            "probs": self._shaped(moment.probs),
+            "obs_probs": self._shaped(moment.seen),
+            "modes": np.full(self._rules.vehicles, moment.steps % 2, np.float32),
+            "cycled": moment.cycled,
+        }
+
+    def _shaped(self, block: np.ndarray) -> np.ndarray:
+        return block if self._rules.level >= VULNERABILITIES else block[:, 0]
+
+    def _lend(self) -> Blocks:
+        # The caller may write into these views at any time, which outdates the running totals.
+        self._arrays_lent = True
+        return defender_blocks(self._rules, self.arrays.known[0])
+
+    @property
+    def members(self) -> np.ndarray:
+        return self._lend().members
+
+    @property
+    def values(self) -> np.ndarray:
+        """One value for each vehicle, or from v6 on a row of severities."""
+        return self._shaped(self._lend().values)
+
+    @property
+    def probs(self) -> np.ndarray:
+        return self._shaped(self.arrays.probs[0].reshape(self._lend().probs.shape))
+
+    @property
+    def obs_probs(self) -> np.ndarray:
+        """The probabilities as the defender last saw them."""
+        return self._shaped(self._lend().probs)
+
+    @property
+    def modes(self) -> np.ndarray:
+        """1 for each vehicle if the next action monitors (v5 and v6), else 0."""
+        monitors = self._rules.modes_at >= 0 and self.steps_done % 2
+        return np.full(self._rules.vehicles, monitors, np.float32)
+
+    @property
+    def num_vehicles(self) -> int:
+        return self._rules.vehicles
+
+    @property
+    def steps_done(self) -> int:
+        return int(self.arrays.steps[0])
+
+    @property
+    def last_target(self) -> int:
+        """The vehicle that the last step attacked, or -1."""
+        return int(self.arrays.target[0])
+
+    def set_state(
+        self, members: Any = None, values: Any = None, probs: Any = None, steps_done: Any = None
+    ) -> None:
+        """Change the running episode. From v5 on, new `probs` show only once monitored."""
+        self._require_reset("set_state")
+        level, blocks = self._rules.level, defender_blocks(self._rules, self.arrays.known[0])
+        shape = self._shaped(blocks.values).shape
+        if (values is not None and level < DANGER) or (probs is not None and level < ATTACK):
+            lacking = "probs" if probs is not None else "values"
+            raise UsageError(f"The vehicles of {self.settings.id} have no {lacking}.")
+        changes: list[tuple[np.ndarray, Any]] = []
+        if members is not None:
+            members = checked_array("members", members, blocks.members.shape, 0, 1)
+            if not np.isin(members, (0, 1)).all():
+                raise UsageError("Each of members must be 0 or 1.")
+            changes.append((blocks.members, members))
+        if values is not None:
+            limits = (-10, 10 if level == VALUE else 0)
+            low, high = (0, MAX_SEVERITY) if level >= VULNERABILITIES else limits
+            changes.append((blocks.values, checked_array("values", values, shape, low, high)))
+        if probs is not None:
+            changes.append((self.arrays.probs, checked_array("probs", probs, shape, 0, 1)))
+        if steps_done is not None:
+            changes.append(
+                (self.arrays.steps, whole_number("steps_done", steps_done, 0, MAX_STEPS))
+            )
+        for array, content in changes:
+            array.flat = content
+        refresh(self._rules, self.arrays, 0)
+        self.arrays.observations[:] = self.arrays.known
+        if self._history:
+            last = self._history.pop()
+            outcome = last.action, last.reward, last.total
+            self._history.append(capture(self._rules, self.arrays, 0, *outcome))
+
+    def timeline(self) -> np.ndarray:
+        """The episode so far as an RGB picture, with a row for each step."""
+        return timeline.as_image(self.settings, self._recorded("timeline"))
+
+    def render(self) -> Any:
+        if self.render_mode == "canvas":
+            return timeline.as_canvas(self.settings, self._recorded("render"))
+        return super().render()
+
+    def _recorded(self, call: str) -> list[Moment]:
+        self._require_reset(call)
+        if not self._history:
+            raise UsageError(
+                "Steps are recorded only while there is a render mode. "
+                'Make the env with render_mode="rgb_array".'
+            )
+        return list(self._history)
+
+    def _latest(self) -> Moment:
+        return self._history[-1] if self._history else capture(self._rules, self.arrays, 0)
+
+    def _draw_frame(self) -> np.ndarray:
+        return render.draw_frame(self.settings, self._latest())
+
+    def _draw_text(self) -> str:
+        return render.draw_text(self.settings, self._latest())

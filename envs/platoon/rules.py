@@ -1,0 +1,288 @@
+"""The rules of every platoon env: plain functions that Numba can also compile.
+
+Each works on one `row` of a `State`. The order of the random draws decides the trajectory for a
+seed, so it must not change.
+"""
+
+import numpy as np
+from numpy.random import Generator
+
+from ..compiled import rule_with, sample_without_replacement
+from .layout import (
+    ATTACK,
+    CYCLING,
+    DANGER,
+    DEFENSE,
+    FATAL_RISK,
+    MAX_SEVERITY,
+    MONITORING,
+    NO_TARGET,
+    VALUE,
+    VULNERABILITIES,
+    Rules,
+    State,
+)
+
+# Counting references to the state's arrays would take most of a step. A rule that allocates
+# nothing can do without.
+rule = rule_with(_nrt=False, error_model="numpy", forceinline=True)
+large_rule = rule_with(_nrt=False, error_model="numpy", forceinline=False)
+allocating_rule = rule_with(_nrt=True, forceinline=False)
+
+
+@large_rule
+def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
+    known = state.known[row]
+    known[:] = 0
+    state.steps[row] = 0
+    state.size[row] = 0
+    state.burden[row] = 0
+    state.target[row] = NO_TARGET
+    if rules.level == DANGER:
+        # The last vehicle is never drawn.
+        first = second = _below(rng, rules.vehicles - 1)
+        while second == first:
+            second = _below(rng, rules.vehicles - 1)
+        known[rules.values_at + first] = -10
+        known[rules.values_at + second] = -10
+    elif rules.level == VALUE:
+        for vehicle in range(rules.vehicles):
+            known[rules.values_at + vehicle] = _below(rng, 21) - 10
+    elif rules.level >= ATTACK:
+        _create(rules, state, row, rng, state.everyone)
+        _copy(state.probs[row], known[rules.seen_at :])
+    if rules.level == DEFENSE:
+        set_clock(rules, state, row)
+    if observation_lags(rules):
+        _copy(known, state.observations[row])
+
+
+@rule
+def step(
+    rules: Rules, state: State, row: int, rng: Generator, action: int, target: int
+) -> tuple[float, bool, bool]:
+    """Returns the reward, terminated and truncated. NO_TARGET leaves the attack to chance."""
+    time = int(state.steps[row])
+    if rules.modes_at >= 0:
+        # The observation shows the mode of the step that has just been played.
+        state.known[row, rules.modes_at : rules.modes_at + rules.vehicles] = time % 2
+    if action:
+        _defend(rules, state, row, action, time)
+    state.target[row] = NO_TARGET
+    if is_due(rules.attack_interval, time):
+        _attack(rules, state, row, rng, target)
+
+    reward = _reward(rules, int(state.size[row]), float(state.burden[row]))
+    terminated = rules.level == DEFENSE and float(state.burden[row]) >= rules.breach_severity
+    if observation_lags(rules):
+        _copy(state.known[row], state.observations[row])
+    if is_due(rules.cycle_interval, time):
+        _cycle(rules, state, row, rng)
+    if rules.level == VULNERABILITIES:
+        terminated = float(state.burden[row]) > 0
+
+    state.steps[row] = time + 1
+    if rules.level == DEFENSE:
+        set_clock(rules, state, row)
+    return reward, terminated, time + 1 >= rules.episode_length
+
+
+@rule
+def is_due(interval: int, time: int) -> bool:
+    return interval > 0 and time % interval == 0
+
+
+@rule
+def observation_lags(rules: Rules) -> bool:
+    """Whether the observation is taken before vehicles are replaced."""
+    return CYCLING <= rules.level <= MONITORING
+
+
+@rule
+def set_clock(rules: Rules, state: State, row: int) -> None:
+    time = int(state.steps[row])
+    state.known[row, rules.clock_at] = is_due(rules.attack_interval, time)
+    state.known[row, rules.clock_at + 1] = min(time / rules.episode_length, 1.0)
+
+
+@rule
+def count(rules: Rules, state: State, row: int, vehicle: int, sign: int) -> None:
+    """Add a member to the totals (+1), or take it out of them (-1) before it changes."""
+    if state.known[row, rules.members_at + vehicle]:
+        state.size[row] += sign
+        if rules.values_at >= 0:
+            state.burden[row] += sign * _burden(rules, state, row, vehicle)
+
+
+@rule
+def _reward(rules: Rules, size: int, burden: float) -> float:
+    if rules.level == DEFENSE:
+        return (size - rules.severity_cost * burden) / rules.vehicles
+    if rules.level == VULNERABILITIES:
+        return size / rules.vehicles
+    scale = 100 * rules.vehicles if rules.level >= ATTACK else 100
+    return (size - rules.vehicles + burden) / scale
+
+
+@rule
+def _burden(rules: Rules, state: State, row: int, vehicle: int) -> float:
+    """What a member brings: its value, the values that attacks have made real, or in v6 a count
+    of 1 if its expected severity ends the episode."""
+    first = vehicle * rules.slots
+    values = state.known[row, rules.values_at + first :]
+    if rules.level < ATTACK:
+        return float(values[0])
+    probs = state.probs[row, first:]
+    if rules.level == VULNERABILITIES:
+        return 1.0 if _risk(values, probs, rules.slots) >= FATAL_RISK else 0.0
+    total = 0.0
+    for slot in range(rules.slots):
+        total += float(values[slot]) if probs[slot] == 1 else 0.0
+    return total
+
+
+@rule
+def _risk(severities: np.ndarray, probs: np.ndarray, slots: int) -> np.float32:
+    """The expected severity in float32, added in NumPy's order, since rounding can tip it."""
+    in_lanes = slots - slots % 8
+    risk = total = pair = quad = np.float32(0)
+    for lane in range(8 if in_lanes else 0):
+        total = np.float32(0)
+        for slot in range(lane, in_lanes, 8):
+            total += severities[slot] * probs[slot]
+        pair = pair + total if lane % 2 else total
+        if lane % 2:
+            quad = quad + pair if lane % 4 == 3 else pair
+        if lane % 4 == 3:
+            risk += quad
+    for slot in range(in_lanes, slots):
+        risk += severities[slot] * probs[slot]
+    return risk
+
+
+@rule
+def _defend(rules: Rules, state: State, row: int, action: int, time: int) -> None:
+    if action > rules.vehicles:
+        _reveal(rules, state, row, action - 1 - rules.vehicles)
+    elif rules.modes_at >= 0 and time % 2:
+        _reveal(rules, state, row, action - 1)
+    else:
+        _toggle(rules, state, row, action - 1)
+
+
+@rule
+def _toggle(rules: Rules, state: State, row: int, vehicle: int) -> None:
+    if state.known[row, rules.members_at + vehicle]:
+        _expel(rules, state, row, vehicle)
+    else:
+        state.known[row, rules.members_at + vehicle] = 1
+        count(rules, state, row, vehicle, 1)
+
+
+@rule
+def _expel(rules: Rules, state: State, row: int, vehicle: int) -> None:
+    count(rules, state, row, vehicle, -1)
+    state.known[row, rules.members_at + vehicle] = 0
+
+
+@rule
+def _reveal(rules: Rules, state: State, row: int, vehicle: int) -> None:
+    for slot in range(vehicle * rules.slots, (vehicle + 1) * rules.slots):
+        state.known[row, rules.seen_at + slot] = state.probs[row, slot]
+    if rules.doubt_at >= 0:
+        state.known[row, rules.doubt_at + vehicle] = 0
+
+
+@rule
+def _attack(rules: Rules, state: State, row: int, rng: Generator, target: int) -> None:
+    # Drawn even when a player has chosen, so that the same targets give the same run.
+    drawn = _below(rng, rules.vehicles)
+    target = drawn if target == NO_TARGET else target
+    state.target[row] = target
+    count(rules, state, row, target, -1)
+    for slot in range(target * rules.slots, (target + 1) * rules.slots):
+        state.probs[row, slot] = float(state.probs[row, slot]) > rng.random()
+    count(rules, state, row, target, 1)
+    if rules.level < MONITORING:
+        _reveal(rules, state, row, target)
+    elif rules.level == DEFENSE:
+        for column in range(rules.doubt_at, rules.doubt_at + rules.vehicles):
+            doubt = float(state.known[row, column])
+            state.known[row, column] = doubt + (1.0 - doubt) / rules.vehicles
+
+
+@rule
+def _cycle(rules: Rules, state: State, row: int, rng: Generator) -> None:
+    leaving = state.cycled[row]
+    if len(leaving) == 1:
+        leaving[0] = _below(rng, rules.vehicles)  # The same draw as a sample of one, but quicker.
+    else:
+        _sample(rng, rules.vehicles, leaving)
+    for index in range(len(leaving)):
+        _expel(rules, state, row, int(leaving[index]))
+    _create(rules, state, row, rng, leaving)
+    # In v5 and v6 a new vehicle keeps what was last seen of the one that it replaces.
+    if rules.modes_at < 0:
+        for index in range(len(leaving)):
+            _reveal(rules, state, row, int(leaving[index]))
+
+
+@large_rule
+def _create(rules: Rules, state: State, row: int, rng: Generator, vehicles: np.ndarray) -> None:
+    """Draw new values and probabilities for these vehicles, none of which is a member."""
+    slots, values, probs = rules.slots, state.known[row, rules.values_at :], state.probs[row]
+    has_vulnerabilities = rules.level >= VULNERABILITIES
+    for index in range(len(vehicles)):
+        first = int(vehicles[index]) * slots
+        for slot in range(first, first + slots):
+            noise = rng.standard_normal()
+            if has_vulnerabilities:
+                values[slot] = min(max(round(1 + 2 * noise), 1), MAX_SEVERITY)
+            else:
+                values[slot] = min(max(round(float(np.float32(noise - 4))), -10), 0)
+    for index in range(len(vehicles)):
+        first = int(vehicles[index]) * slots
+        for slot in range(first, first + slots):
+            probs[slot] = rng.random()
+    if not has_vulnerabilities:
+        return
+    # Each vulnerability is dropped by a coin, unless its random key is among the vehicle's lowest.
+    keys = state.keys
+    for key in range(len(vehicles) * slots):
+        keys[key] = rng.random()
+    for index in range(len(vehicles)):
+        first = int(vehicles[index]) * slots
+        cutoff = _lowest(keys[index * slots : (index + 1) * slots], rules.kept_slots)
+        for slot in range(slots):
+            kept = (rng.random() >= 0.5) | (float(keys[index * slots + slot]) <= cutoff)
+            values[first + slot] *= kept
+            probs[first + slot] *= kept
+
+
+@rule
+def _lowest(keys: np.ndarray, rank: int) -> float:
+    """The key at this rank from the bottom; for rank 0, less than any key."""
+    found = -1.0
+    for _ in range(rank):
+        above = 1.0
+        for index in range(len(keys)):
+            key = float(keys[index])
+            above = min(above, key if key > found else 1.0)
+        found = above
+    return found
+
+
+@rule
+def _copy(source: np.ndarray, destination: np.ndarray) -> None:
+    for index in range(len(source)):
+        destination[index] = source[index]
+
+
+@allocating_rule
+def _below(rng: Generator, bound: int) -> int:
+    return int(rng.integers(0, bound))
+
+
+@allocating_rule
+def _sample(rng: Generator, population: int, out: np.ndarray) -> None:
+    sample_without_replacement(rng, population, out)

@@ -1,0 +1,163 @@
+"""The platoon tasks, their settings, and the checks on those."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import UsageError, unknown_name
+from ..settings import merge_settings, real_number, whole_number
+from .layout import ATTACK, DEFENSE, VULNERABILITIES, Rules, observation_blocks
+
+MAX_VEHICLES = 10_000
+MAX_VULNERABILITIES = 32
+MAX_STEPS = 1_000_000_000
+
+
+class Task(NamedTuple):
+    id: str
+    alias: str | None
+    summary: str
+    reward_threshold: float
+    defaults: dict[str, Any]
+
+
+_FIXED_EPISODE_LENGTHS = (17, 11, 11)
+_V3 = {"num_vehicles": 10, "steps_before_truncation": 50}
+_V4 = _V3 | {"cycle_interval": 1, "cycle_num": 1}
+_V5 = _V4 | {"steps_before_truncation": 100, "attack_interval": 2, "cycle_interval": 2}
+_V6 = _V5 | {"num_vulns_min": 1, "num_vulns_max": 4}
+_DEFENSE = _V6 | {
+    "attack_interval": 4,
+    "cycle_interval": 5,
+    "severity_cost": 0.5,
+    "breach_severity": 10,
+}
+
+# In the order of their levels.
+TASKS = (
+    Task("Platoon-v0", "PlatoonJoin-v0", "Admit ten vehicles to a platoon", -0.47, {}),
+    Task("Platoon-v1", "PlatoonDanger-v0", "Admit all but two dangerous vehicles", -0.55, {}),
+    Task("Platoon-v2", "PlatoonValue-v0", "Admit the most valuable vehicles first", 2.0, {}),
+    Task(
+        "Platoon-v3",
+        "PlatoonAttack-v0",
+        "Keep a platoon while its vehicles are attacked",
+        -0.27,
+        _V3 | {"values": None, "probs": None},
+    ),
+    Task("Platoon-v4", "PlatoonCycling-v0", "Attacks, and vehicles come and go", -0.33, _V4),
+    Task("Platoon-v5", "PlatoonMonitoring-v0", "Attacks show only when monitored", -0.75, _V5),
+    Task("Platoon-v6", "PlatoonVulnerabilities-v0", "Several vulnerabilities a vehicle", 55, _V6),
+    Task("PlatoonDefense-v0", None, "Find and expel compromised vehicles in time", 50, _DEFENSE),
+)
+GAME_IDS = tuple(task.id for task in TASKS[ATTACK:])
+_LEVELS = {id: level for level, task in enumerate(TASKS) for id in (task.id, task.alias) if id}
+
+
+@dataclass(frozen=True)
+class PlatoonSettings:
+    """A checked task. `config` has every setting, and is valid as an `env_config`."""
+
+    id: str
+    config: dict[str, Any]
+    rules: Rules
+
+    @property
+    def num_vehicles(self) -> int:
+        return self.rules.vehicles
+
+    @property
+    def episode_length(self) -> int:
+        return self.rules.episode_length
+
+    @property
+    def action_count(self) -> int:
+        """The size of the defender's action space."""
+        return 1 + self.num_vehicles * (2 if self.rules.level == DEFENSE else 1)
+
+    def require_attacker(self) -> None:
+        if self.id not in GAME_IDS:
+            raise UsageError(f"{self.id} has no attacker. Use one of {', '.join(GAME_IDS)}.")
+
+
+def platoon_settings(
+    id: str, env_config: Mapping[str, Any] | None = None, **settings: Any
+) -> PlatoonSettings:
+    """Fill in the defaults of `id`. A keyword wins over the same key of `env_config`."""
+    if id not in _LEVELS:
+        raise unknown_name("platoon env", id, _LEVELS)
+    level = _LEVELS[id]
+    task = TASKS[level]
+    config = merge_settings(task.defaults, env_config, settings)
+    _check_instance(config, size_given="num_vehicles" in {**(env_config or {}), **settings})
+    _check_numbers(config, level)
+    return PlatoonSettings(task.id, config, _rules(level, config))
+
+
+def _check_instance(config: dict[str, Any], size_given: bool) -> None:
+    """Platoon-v3 can start every episode from given values and probabilities."""
+    for name, low, high in ("values", -10, 0), ("probs", 0, 1):
+        given = config.get(name)
+        if given is None:
+            continue
+        given = given.tolist() if isinstance(given, np.ndarray) else given
+        if not isinstance(given, list | tuple):
+            raise UsageError(
+                f"{name} must be a list with a number for each vehicle, not {given!r}."
+            )
+        config[name] = [real_number(f"Each of {name}", number, low, high) for number in given]
+        if size_given and len(given) != config["num_vehicles"]:
+            raise UsageError(
+                f"{name} has {len(given)} numbers, but there are {config['num_vehicles']} vehicles."
+            )
+        config["num_vehicles"], size_given = len(given), True
+
+
+def _check_numbers(config: dict[str, Any], level: int) -> None:
+    def check(name: str, low: int, high: Any) -> None:
+        if name in config:
+            config[name] = whole_number(name, config[name], low, high)
+
+    check("num_vehicles", 1, MAX_VEHICLES)
+    check("steps_before_truncation", int(level >= VULNERABILITIES), MAX_STEPS)
+    check("attack_interval", 1, MAX_STEPS)
+    check("cycle_interval", 1, MAX_STEPS)
+    check("cycle_num", 0, config.get("num_vehicles"))
+    check("num_vulns_max", 1, MAX_VULNERABILITIES)
+    check("num_vulns_min", 0, config.get("num_vulns_max"))
+    check("breach_severity", 1, MAX_STEPS)
+    if "severity_cost" in config:
+        config["severity_cost"] = real_number("severity_cost", config["severity_cost"], 0)
+
+
+def _rules(level: int, config: Mapping[str, Any]) -> Rules:
+    vehicles, slots = config.get("num_vehicles", 10), config.get("num_vulns_max", 1)
+    if level < ATTACK:
+        episode_length = _FIXED_EPISODE_LENGTHS[level]
+    else:
+        episode_length = config["steps_before_truncation"] + (level < VULNERABILITIES)
+    blocks = observation_blocks(level, vehicles, slots)
+    *starts, size = itertools.accumulate(blocks.values(), initial=0)
+    start_of = dict(zip(blocks, starts, strict=True))
+    return Rules(
+        level=level,
+        vehicles=vehicles,
+        slots=slots,
+        kept_slots=config.get("num_vulns_min", 1),
+        episode_length=episode_length,
+        attack_interval=config.get("attack_interval", int(level >= ATTACK)),
+        cycle_interval=config.get("cycle_interval", 0),
+        cycle_num=config.get("cycle_num", 0),
+        severity_cost=config.get("severity_cost", 0.0),
+        breach_severity=config.get("breach_severity", 0),
+        members_at=start_of["members"],
+        values_at=start_of.get("values", -1),
+        seen_at=start_of.get("seen", -1),
+        modes_at=start_of.get("modes", -1),
+        doubt_at=start_of.get("doubt", -1),
+        clock_at=start_of.get("clock", -1),
+        observation_size=size,
+    )

@@ -1,0 +1,141 @@
+"""Many platoons stepped in one compiled loop, for one player or for two."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
+
+from ..compiled import kernel
+from ..vector import NEXT_STEP, Info, NativeVectorEnv, checked_actions
+from . import render, views
+from .game import split_actions
+from .instance import start_from_instance
+from .layout import NO_TARGET, Rules, State, new_state
+from .moment import capture
+from .rules import reset, step
+from .settings import platoon_settings
+from .views import ATTACKER, DEFENDER
+
+
+@kernel
+def _reset_batch(rules: Rules, state: State, generators: Any, chosen: np.ndarray) -> None:
+    for row in range(len(chosen)):
+        if chosen[row]:
+            reset(rules, state, row, generators[row])
+
+
+@kernel
+def _step_batch(
+    rules: Rules,
+    state: State,
+    generators: Any,
+    chosen: np.ndarray,
+    actions: np.ndarray,
+    targets: np.ndarray,
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    truncated: np.ndarray,
+) -> None:
+    for row in range(len(chosen)):
+        if chosen[row]:
+            outcome = step(rules, state, row, generators[row], actions[row], targets[row])
+            rewards[row], terminated[row], truncated[row] = outcome
+
+
+class PlatoonVectorEnv(NativeVectorEnv):
+    """`num_envs` of PlatoonEnv. Its `info` is empty."""
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        task: str = "Platoon-v6",
+        env_config: Mapping[str, Any] | None = None,
+        autoreset_mode: Any = NEXT_STEP,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self.settings = platoon_settings(task, env_config, **settings)
+        self._rules = self.settings.rules
+        action_space = spaces.Discrete(self.settings.action_count)
+        super().__init__(
+            num_envs, self._space(), action_space, autoreset_mode, max_episode_steps, render_mode
+        )
+        self._state = new_state(self._rules, self.num_envs)
+        self.observations = self._state.observations
+        self._actions = np.zeros(self.num_envs, np.int64)
+        self._targets = np.full(self.num_envs, NO_TARGET, np.int64)
+
+    def _space(self) -> spaces.Space:
+        return views.defender_space(self._rules)
+
+    def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
+        _reset_batch(self._rules, self._state, self.generators, chosen)
+        start_from_instance(self.settings, self._state, chosen)
+
+    def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
+        self._actions = actions
+        outcome = self.rewards, self.terminated, self.truncated
+        _step_batch(
+            self._rules, self._state, self.generators, chosen, actions, self._targets, *outcome
+        )
+
+    def _render_env(self, index: int) -> Any:
+        action = int(self._actions[index]) if self._state.steps[index] else -1
+        moment = capture(self._rules, self._state, index, action, float(self.rewards[index]))
+        draw = render.draw_text if self.render_mode == "ansi" else render.draw_frame
+        return draw(self.settings, moment)
+
+
+class PlatoonVectorGame(PlatoonVectorEnv):
+    """`num_envs` of PlatoonGame. Observations, actions, rewards and masks are dicts by agent."""
+
+    def __init__(
+        self,
+        id: str = "Platoon-v6",
+        num_envs: int = 1,
+        env_config: Mapping[str, Any] | None = None,
+        **arguments: Any,
+    ) -> None:
+        super().__init__(num_envs, id, env_config, **arguments)
+        self.observation_spaces = views.observation_spaces(self._rules)
+        self.action_spaces = views.action_spaces(self.settings)
+        self.state_space = views.state_space(self._rules)
+        self.single_action_space = spaces.Dict(list(self.action_spaces.items()))
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._observe()
+
+    def _space(self) -> spaces.Space:
+        self.settings.require_attacker()
+        return spaces.Dict(list(views.observation_spaces(self._rules).items()))
+
+    def step(self, actions: Any) -> tuple[Any, Any, np.ndarray, np.ndarray, Info]:
+        """Without actions for the attacker, it picks vehicles at random as in the single env."""
+        moves, targets = split_actions(actions)
+        if targets is None:
+            self._targets[:] = NO_TARGET
+        else:
+            self._targets = checked_actions(targets, self.num_envs, self.settings.num_vehicles)
+        observations, rewards, *rest = super().step(moves)
+        return observations, {DEFENDER: rewards, ATTACKER: 0.0 - rewards}, *rest  # type: ignore[return-value]
+
+    def action_masks(self) -> dict[str, np.ndarray]:
+        return views.action_masks(self.settings, self._state)
+
+    def state(self) -> np.ndarray:
+        self._require_reset("state")
+        return views.full_states(self._rules, self._state)
+
+    def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
+        super()._reset_envs(chosen, seeded, options)
+        self._observe()
+
+    def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
+        super()._step_envs(chosen, actions)
+        self._observe()
+
+    def _observe(self) -> None:
+        attacker = views.attacker_observations(self._rules, self._state)
+        self.observations = {DEFENDER: self._state.observations, ATTACKER: attacker}
