@@ -68,7 +68,7 @@ def _applicable_kinds(resource: Resource, corrected: bool) -> int:
 @lean_rule
 def _allowed_kinds(arena: Arena, slot: int) -> int:
     resource = arena.resources[slot]
-    if slot >= arena.size or resource.deleted:
+    if slot >= arena.slots_used or resource.deleted:
         return 0
     kinds = INSPECTIONS if resource.fogged else _applicable_kinds(resource, arena.corrected)
     # Waiting has one number, 0. The resource in that slot cannot be deleted.
@@ -77,10 +77,14 @@ def _allowed_kinds(arena: Arena, slot: int) -> int:
 
 @lean_rule
 def write_mask(arena: Arena, mask: Any) -> None:
+    """Set the allowed actions in a mask of zeros."""
     for slot in range(SLOTS):
         kinds = _allowed_kinds(arena, slot)
-        for kind in range(KINDS):
-            mask[kind * SLOTS + slot] = kinds >> kind & 1
+        if kinds == INSPECTIONS:
+            mask[ANALYZE * SLOTS + slot] = mask[VERIFY * SLOTS + slot] = 1
+        elif kinds:
+            for kind in range(KINDS):
+                mask[kind * SLOTS + slot] = kinds >> kind & 1
 
 
 @lean_rule
@@ -94,7 +98,7 @@ def is_vetoed_by_v0(arena: Arena, kind: int, slot: int) -> bool:
     resource = arena.resources[slot]
     if kind == WAIT:
         return False
-    if slot >= arena.size or resource.deleted or (kind == DELETE and resource.stopped):
+    if slot >= arena.slots_used or resource.deleted or (kind == DELETE and resource.stopped):
         return True
     if kind == RESIZE_UP:
         return not _is_near_capacity(resource)

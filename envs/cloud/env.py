@@ -11,11 +11,11 @@ from ..base import CoreEnv
 from ..errors import UsageError
 from ..settings import whole_number
 from . import observation, original_observation, render, rules
-from .actions import ACTION_COUNT, write_mask
+from .actions import ACTION_COUNT, KIND_NAMES, write_mask
 from .curriculum import Curriculum, checked_phase, scenario_option
 from .scenarios import ORDINARY
 from .scoring import saved_share
-from .state import EPISODE_STEPS, STATUS_FIELDS, Arena
+from .state import EPISODE_STEPS, SLOTS, STATUS_FIELDS, Arena
 
 Info = dict[str, Any]
 Step = tuple[np.ndarray, float, bool, bool, Info]
@@ -35,13 +35,17 @@ class _ArenaEnv(CoreEnv):
         write_mask(self.arena, mask)
         return np.frombuffer(mask, bool)
 
+    def get_action_meanings(self) -> list[str]:
+        kinds = [name.upper().replace(" ", "_") for name in KIND_NAMES]
+        return ["NOOP", *[f"{kind}_{slot}" for kind in kinds for slot in range(SLOTS)][1:]]
+
     def _outcome(self, seen: np.ndarray, reward: float, info: Info) -> Step:
         self._show()
         return seen, reward, self.arena.won, self.arena.steps >= EPISODE_STEPS, info
 
     def _scores(self) -> Info:
         arena = self.arena
-        present = [each for each in arena.resources[: arena.size] if not each.deleted]
+        present = [each for each in arena.resources[: arena.slots_used] if not each.deleted]
         broken_weight = sum(each.criticality for each in present if each.broken)
         saved = max(saved_share(arena), 0.0)
         return {

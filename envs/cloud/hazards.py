@@ -24,7 +24,7 @@ def pass_time(arena: Arena, rng: Any) -> None:
     # v0's fog returns even at phase 0, where it hides nothing but still masks actions.
     fog_returns = arena.phase >= FOG_PHASE or not arena.corrected
     has_incidents = arena.phase >= INCIDENT_PHASE
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
         if resource.deleted:
             continue
@@ -67,13 +67,13 @@ def _suffer_incident(resource: Resource, incident: int) -> None:
 def _suffer_outage(arena: Arena, rng: Any) -> None:
     """Break one working resource, but never the critical one in slot 0."""
     working = 0
-    for slot in range(1, arena.size):
+    for slot in range(1, arena.slots_used):
         working += _is_working(arena.resources[slot])
     if working == 0:
         return
     arena.chaos = True
     to_skip = pick(rng, working)
-    for slot in range(1, arena.size):
+    for slot in range(1, arena.slots_used):
         if _is_working(arena.resources[slot]):
             if to_skip == 0:
                 knock_out(arena.resources[slot], 0.40)

@@ -62,7 +62,7 @@ def write_observation(arena: Arena, out: Any) -> None:
     present = fogged = broken = 0
     for slot in range(SLOTS):
         resource = arena.resources[slot]
-        if slot >= arena.size or resource.deleted:
+        if slot >= arena.slots_used or resource.deleted:
             for column in range(ROW_SIZE):
                 out[slot * ROW_SIZE + column] = 0.0
             continue

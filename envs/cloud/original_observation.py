@@ -45,7 +45,7 @@ class History:
 
 
 def observe(arena: Arena, history: History) -> np.ndarray:
-    resources = arena.resources[: arena.size]
+    resources = arena.resources[: arena.slots_used]
     values: list[float] = []
     for resource in resources[:SHOWN_SLOTS]:
         values += _row(resource, hidden=resource.fogged and arena.phase >= FOG_PHASE)
@@ -60,8 +60,8 @@ def observe(arena: Arena, history: History) -> np.ndarray:
         arena.cost / arena.initial_cost,
         idle,
         oversized,
-        sum(resource.stopped for resource in resources) / arena.size,
-        (arena.size - len(present)) / arena.size,
+        sum(resource.stopped for resource in resources) / arena.slots_used,
+        (arena.slots_used - len(present)) / arena.slots_used,
         saved_share(arena),
         meets_goals(arena),
     )

@@ -38,7 +38,7 @@ LEGEND = {
     "fogged": FOG,
     "cost": BLUE,
     "risk": YELLOW,
-    "goal, last target": INK,
+    "goal": INK,
 }
 FLAWS = {
     "vulnerable": "vuln",
@@ -52,7 +52,7 @@ def draw_text(arena: Arena) -> str:
     lines = [_heading(arena), _last_move(arena)]
     lines += [label for label, *_ in _gauges(arena)]
     lines.append("slot  criticality  status    cost  usage  risk  exposure  notes")
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
         line = f"{slot:4}  {CRITICALITY_NAMES[resource.criticality]:11}  {_status(resource):8}"
         if not resource.deleted:
@@ -75,11 +75,11 @@ def draw_frame(arena: Arena) -> np.ndarray:
         _draw_bar(frame, (left, top, width, 22), value, color)
         mark = left + round(width * goal)
         frame.draw.rectangle((mark - 2, top - 3, mark + 2, top + 25), INK, BACKGROUND)
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         _draw_card(frame, arena.resources[slot], slot, slot == _last_target(arena))
     frame.legend(MARGIN, HEIGHT - 39, LEGEND, 12)
     flaws = "    ".join(f"{short}: {name.replace('_', '-')}" for name, short in FLAWS.items())
-    frame.text(MARGIN, HEIGHT - 16, flaws, 12, MUTED)
+    frame.text(MARGIN, HEIGHT - 16, f"{flaws}    white outline: last target", 12, MUTED)
     return frame.pixels()
 
 

@@ -49,6 +49,6 @@ def step(arena: Arena, rng: Any, action: int) -> float:
 
 @lean_rule
 def _remember_risks(arena: Arena) -> None:
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
         resource.seen_risk = resource.seen_risk if resource.fogged else resource.risk

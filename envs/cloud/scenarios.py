@@ -27,10 +27,10 @@ UNSEEN_RISK = 0.5
 @lean_rule
 def populate(arena: Arena, rng: Any) -> None:
     """Draw the resources of the arena's phase and scenario."""
-    arena.size = RESOURCE_COUNT[arena.phase]
-    for slot in range(arena.size):
+    arena.slots_used = RESOURCE_COUNT[arena.phase]
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
-        lesser = MEDIUM if slot < arena.size // 2 else LOW
+        lesser = MEDIUM if slot < arena.slots_used // 2 else LOW
         resource.criticality = CRITICAL if slot == 0 else lesser
         resource.storage = slot in STORAGE_SLOTS
         _provision(resource, arena.phase, rng)
@@ -41,7 +41,7 @@ def populate(arena: Arena, rng: Any) -> None:
         knock_out(arena.resources[1], 0.40)
         knock_out(arena.resources[2], 0.40)
 
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         _apply_boss(arena.resources[slot], slot, arena.scenario, rng)
 
 

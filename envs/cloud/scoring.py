@@ -18,7 +18,7 @@ def resource_cost(resource: Resource) -> float:
 def update_totals(arena: Arena) -> None:
     """Sum the cost, and average the risk by criticality."""
     cost = weighted_risk = weight = 0.0
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
         if not resource.deleted:
             cost += resource_cost(resource)
@@ -46,17 +46,17 @@ def meets_goals(arena: Arena) -> bool:
 def step_reward(arena: Arena, kind: int, cost_before: float, risk_before: float) -> float:
     broken = 0
     neglect = 0.0
-    for slot in range(arena.size):
+    for slot in range(arena.slots_used):
         resource = arena.resources[slot]
-        if not resource.deleted:
-            broken += resource.broken
-            if resource.risk > 0.60 and not resource.fogged:
-                neglect += 0.02 * (1.0 + downtime(resource)) * resource.criticality
+        present = not resource.deleted
+        broken += present & resource.broken
+        neglected = present & (resource.risk > 0.60) & (not resource.fogged)
+        neglect += neglected * 0.02 * (1.0 + downtime(resource)) * resource.criticality
 
     progress = 3.0 * (cost_before - arena.cost) / arena.initial_cost
     progress += 4.0 * (risk_before - arena.risk)
     reward = min(max(progress, -1.0), 2.0) - FEE[kind]
-    reward -= 0.25 * (arena.cost / arena.initial_cost + broken / arena.size)
+    reward -= 0.25 * (arena.cost / arena.initial_cost + broken / arena.slots_used)
     if arena.phase >= SECURITY_PHASE:
         reward -= 0.35 * arena.risk + min(neglect, 0.20)
     if arena.vetoed:

@@ -56,7 +56,7 @@ class Arena:
     risk: float = 0.0
     phase: int = 0
     scenario: int = 0
-    size: int = 0
+    slots_used: int = 0
     steps: int = 0
     chaos_steps: int = 0
     vetoes: int = 0

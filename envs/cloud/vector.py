@@ -85,7 +85,7 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now, with one row for each env."""
         self._require_reset("action_masks")
-        masks = np.empty((self.num_envs, ACTION_COUNT), np.uint8)
+        masks = np.zeros((self.num_envs, ACTION_COUNT), np.uint8)
         _mask_batch(self.arenas, masks)
         return masks.view(bool)
 
