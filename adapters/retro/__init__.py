@@ -1,0 +1,38 @@
+"""Retro pipelines: stable-retro games and envs on a gamepad, for SB3 and PettingZoo.
+
+stable-retro, SB3, OpenCV, PettingZoo and pygame are imported by the calls that need them.
+"""
+
+from .console import Console, SavedState
+from .discretizer import ButtonDiscretizer
+from .env_console import to_retro
+from .factories import get_button_names, init_env, init_play_env, make_parallel_env, make_vec_env
+from .frameskip import StochasticFrameSkip
+from .games import make_retro
+from .layouts import PlayerPanel, Scene, draw_single, draw_versus
+from .library import is_retro_game
+from .playing import play
+from .registry import register_game
+from .workers import WorkerError
+
+__all__ = [
+    "ButtonDiscretizer",
+    "Console",
+    "PlayerPanel",
+    "SavedState",
+    "Scene",
+    "StochasticFrameSkip",
+    "WorkerError",
+    "draw_single",
+    "draw_versus",
+    "get_button_names",
+    "init_env",
+    "init_play_env",
+    "is_retro_game",
+    "make_parallel_env",
+    "make_retro",
+    "make_vec_env",
+    "play",
+    "register_game",
+    "to_retro",
+]

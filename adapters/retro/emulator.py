@@ -1,0 +1,128 @@
+"""stable-retro's env as a console. Importing this module imports stable-retro."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gymport.envs.errors import UsageError
+
+from .console import Console, Outcome
+from .discretizer import filter_drops
+from .games import Game
+from .library import check_files, find_rom, import_retro
+from .scenario import WatchedData
+
+retro = import_retro()
+RetroEnv: Any = retro.RetroEnv
+
+
+class Emulator(Console, RetroEnv):
+    """A `RetroEnv` with the same frames, rewards and ends, and less work in each step."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        inttype = game.settings["inttype"]
+        name, _ = find_rom(game.name, inttype)
+        scenario_path = check_files(name, game.state, game.settings.get("scenario"), inttype)
+        start = retro.State.DEFAULT if game.state is None else game.state
+        try:
+            RetroEnv.__init__(self, name, start, players=game.players, **game.settings)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise self._bad_state_file() from error
+        try:
+            fps = round(self.em.get_screen_rate())
+            self._switch_on(fps, game.max_episode_steps, game.multi_rewards, game.render_mode)
+            # stable-retro would ignore the refusal, and play on from wherever the game is.
+            if self.initial_state is not None and not self.em.set_state(self.initial_state):
+                raise self._bad_state_file()
+        except UsageError:
+            RetroEnv.close(self)
+            raise
+        if self.movie_path is not None:
+            os.makedirs(self.movie_path, exist_ok=True)
+        self.keys = retro.get_system_info(self.system).get("keybinds", [None] * self.num_buttons)
+        self.data.__class__ = WatchedData
+        self.data.watch(scenario_path)
+
+    def _bad_state_file(self) -> UsageError:
+        return UsageError(
+            f"The state {self.statename!r} is damaged, or is not one of {self.gamename}. "
+            "A state file is the gzipped result of em.get_state()."
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._game.reduce(self)
+
+    def variables(self) -> dict[str, Any]:
+        return self.data.lookup_all()
+
+    def vector(self) -> np.ndarray:
+        """The variables of the game's `data.json` in order of name, or else all of its RAM."""
+        # A script may add variables as it goes, which would change the length.
+        names = sorted(self.data.list_variables())
+        values = [self.data.lookup_value(name) for name in names] if names else self.get_ram()
+        return np.array(values, np.float32)
+
+    def drops_buttons(self, pressed: Sequence[int]) -> bool:
+        return filter_drops(self, pressed)
+
+    def action_to_array(self, a: Any) -> list[np.ndarray]:
+        if self.use_restricted_actions != retro.Actions.MULTI_DISCRETE:
+            return RetroEnv.action_to_array(self, np.asarray(a).tolist())
+        # stable-retro splits these by the number of buttons, which fails for two players.
+        masks = []
+        for choices in np.reshape(a, (self.players, -1)):
+            groups = zip(self.button_combos, choices, strict=True)
+            bits = np.bitwise_or.reduce([group[choice] for group, choice in groups])
+            masks.append((bits >> np.arange(self.num_buttons) & 1).astype(np.uint8))
+        return masks
+
+    def close(self) -> None:
+        self.stop_record()  # A movie is written only when it is stopped.
+        RetroEnv.close(self)
+        Console.close(self)
+        self._frames = None
+
+    def _decode(self, action: np.ndarray) -> list[np.ndarray]:
+        return self.action_to_array(action)
+
+    def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
+        mode, self.render_mode = self.render_mode, "rgb_array"  # Console.reset shows the frame.
+        RetroEnv.reset(self)
+        self.render_mode = mode
+        return {}
+
+    def _advance(self, decoded: list[np.ndarray]) -> Outcome:
+        for player, mask in enumerate(decoded):
+            self.em.set_button_mask(mask, player)
+        if self.movie:
+            for player, mask in enumerate(decoded):
+                for button, held in enumerate(mask):
+                    self.movie.set_key(button, held, player)
+            self.movie.step()
+        self.em.step()
+        data = self.data
+        data.evaluate_frame()
+        rewards = [data.current_reward(player) for player in range(self.players)]
+        return rewards, bool(data.is_done()), False, data.lookup_all()
+
+    def _draw(self) -> np.ndarray:
+        picture = self.get_screen()
+        # From 1.0 on, stable-retro turns the picture of an upright arcade cabinet.
+        return self._apply_rotation(picture) if hasattr(self, "_apply_rotation") else picture
+
+    def _observe(self) -> np.ndarray:
+        return self.get_ram() if self._obs_type == retro.Observations.RAM else self.screen()
+
+    def _save(self) -> bytes:
+        return self.em.get_state()
+
+    def _restore(self, payload: bytes) -> None:
+        if not self.em.set_state(payload):
+            raise UsageError(f"The emulator refuses this state: it is not one of {self.gamename}.")
+        self.data.reset()
+        self.data.update_ram()

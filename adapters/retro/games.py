@@ -1,0 +1,155 @@
+"""From a game's name to its console, in this process or in a worker."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+
+from gymport.envs.errors import UsageError, unknown_name
+from gymport.envs.registry import LISTINGS
+from gymport.envs.settings import whole_number
+
+from . import library
+from .console import MAX_PLAYERS, Console, SavedState
+from .env_console import to_retro
+
+GameName = str | Callable[..., Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Game:
+    """All that it takes to open a console. It pickles, along with what the caller registered."""
+
+    name: str
+    state: Any
+    players: int
+    settings: dict[str, Any]
+    max_episode_steps: int | None = None
+    multi_rewards: bool = False
+    render_mode: str = "rgb_array"
+    emulated: bool = False
+    custom_paths: list[str] = dataclasses.field(default_factory=list)
+    source: Any = None  # A function that makes the env, or the spec of its id.
+
+    @classmethod
+    def find(cls, game: GameName, state: Any, players: int, settings: dict[str, Any]) -> "Game":
+        players = whole_number("num_players", players, 1, MAX_PLAYERS)
+        state = None if state == "" or getattr(state, "name", None) == "DEFAULT" else state
+        if callable(game):
+            name = getattr(game, "__name__", type(game).__name__)
+            return cls(name, state, players, settings, source=game)
+        if not isinstance(game, str):
+            raise UsageError(f"game must be an id or a function that makes an env, not {game!r}.")
+        if not library.is_retro_game(game):
+            return cls(game, state, players, settings, source=gymnasium.registry.get(game))
+        known = inspect.signature(library.import_retro().RetroEnv).parameters.keys()
+        for setting in settings:
+            if setting == "players" or setting not in known:
+                raise unknown_name("setting", setting, ["num_players", *(known - {"players"})])
+        settings = {"inttype": library.default_integrations(), **settings}
+        library.find_rom(game, settings["inttype"])
+        paths = library.custom_paths()
+        return cls(game, state, players, settings, emulated=True, custom_paths=paths)
+
+    def replace(self, **changes: Any) -> "Game":
+        return dataclasses.replace(self, **changes)
+
+    def open(self) -> Console:
+        return self._open_emulator() if self.emulated else self._open_env()
+
+    def _open_emulator(self) -> Console:
+        from .emulator import Emulator
+        from .remote import RemoteConsole
+
+        library.adopt_custom_paths(self.custom_paths)
+        try:
+            return Emulator(self)
+        except RuntimeError as error:
+            if "multiple emulator" not in str(error):
+                raise
+        return RemoteConsole(self)
+
+    def _open_env(self) -> Console:
+        if isinstance(self.state, str):
+            raise UsageError(f"{self.name} has no saved states such as {self.state!r}. Give None.")
+        settings = dict(self.settings)
+        # Scripts pass this whatever the game, and a gamepad filters nothing.
+        restriction = getattr(settings.pop("use_restricted_actions", None), "name", "ALL")
+        if restriction not in ("ALL", "FILTERED"):
+            raise UsageError(f"Actions.{restriction} is for emulators. Use a ButtonDiscretizer.")
+        pad = {key: settings.pop(key) for key in ("buttons", "noop") if key in settings}
+        env = self._make_env(settings)
+        try:
+            console = to_retro(
+                env,
+                max_episode_steps=self.max_episode_steps,
+                multi_rewards=self.multi_rewards,
+                render_mode=self.render_mode,
+                **pad,
+            )
+            if console.players != self.players:
+                raise UsageError(f"{self.name} needs num_players={console.players}.")
+        except UsageError:
+            env.close()
+            raise
+        if not callable(self.source):
+            console.gamename = self.name
+        return console
+
+    def _make_env(self, settings: dict[str, Any]) -> Any:
+        if callable(self.source):
+            return self.source(**settings)
+        if self.players > 1 and self.name in LISTINGS:
+            from ..pettingzoo import platoon
+
+            return platoon.parallel_env(self.name, render_mode="rgb_array", **settings)
+        if self.source is not None:
+            return gymnasium.make(self.source, render_mode="rgb_array", **settings)
+        from ..targets import make_target
+
+        return make_target(self.name, settings, render_mode="rgb_array")
+
+    def reduce(self, console: Console) -> tuple[Any, ...]:
+        """How an emulator pickles. stable-retro's way fails, or silently starts the game again."""
+        game = self.replace(
+            max_episode_steps=console.max_episode_steps, multi_rewards=console.multi_rewards
+        )
+        return _reopen, (game, None if console._frames is None else console.get_state())
+
+
+def _reopen(game: Game, state: SavedState | None) -> Console:
+    console = game.open()
+    if state is not None:
+        console.reset()
+        console.set_state(state)
+    return console
+
+
+def make_retro(
+    *,
+    game: GameName,
+    state: Any = None,
+    num_players: int = 1,
+    max_episode_steps: int | None = 4500,
+    **kwargs: Any,
+) -> Console:
+    """One console: a stable-retro game, or an env id on a gamepad.
+
+    `max_episode_steps` counts frames. `multi_rewards=True` gives one reward for each player, and
+    `render_mode="human"` opens a window. Other keywords go to stable-retro or to the env.
+    """
+    own = {key: kwargs.pop(key) for key in ("multi_rewards", "render_mode") if key in kwargs}
+    found = Game.find(game, state, num_players, kwargs)
+    return found.replace(max_episode_steps=max_episode_steps, **own).open()
+
+
+def button_names(game: Game) -> list[Any]:
+    """The buttons of one pad. It starts no emulator."""
+    if game.emulated:
+        retro = library.import_retro()
+        _, rom = library.find_rom(game.name, game.settings["inttype"])
+        return list(retro.get_system_info(retro.get_romfile_system(rom))["buttons"])
+    with game.open() as console:
+        return console.buttons

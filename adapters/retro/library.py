@@ -1,0 +1,115 @@
+"""Finds stable-retro, and the games, ROMs and states of whichever version is installed."""
+
+import difflib
+import importlib.util
+import os
+import re
+import sys
+from types import ModuleType
+from typing import Any
+
+import gymnasium
+
+from gymport.envs.errors import UsageError, require, unknown_name
+
+_SYSTEMS = (
+    "32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs|PCEngine"
+    "|Saturn|SCD|Sms|Snes"
+)
+_GAME_ID = re.compile(rf"[^:]+-({_SYSTEMS})(-v\d+)?", re.IGNORECASE)
+
+
+class MissingGameFile(UsageError, FileNotFoundError):
+    """A ROM, state or scenario that is not there."""
+
+
+def import_retro() -> ModuleType:
+    """stable-retro, which is `retro` up to 0.9.5, and warns about that name in 1.0."""
+    old = importlib.util.find_spec("stable_retro") is None and importlib.util.find_spec("retro")
+    return require("retro" if old else "stable_retro", "retro")
+
+
+def _retro_is_loaded() -> bool:
+    return "stable_retro" in sys.modules or "retro" in sys.modules
+
+
+def plain_id(game: str) -> str:
+    """The id without the `-v0` that stable-retro 0.9.8 added."""
+    return game.removesuffix("-v0")
+
+
+def is_retro_game(name: object) -> bool:
+    """Whether this id means an emulated game. It imports nothing, and needs no stable-retro."""
+    if not isinstance(name, str) or name in gymnasium.registry:
+        return False
+    if _GAME_ID.fullmatch(name):
+        return True
+    # A custom integration may have any name, but only a program that imported retro can add one.
+    return _retro_is_loaded() and _installed_id(name, import_retro().data.Integrations.ALL) != ""
+
+
+def _installed_id(game: str, inttype: Any) -> str:
+    data = import_retro().data
+    spellings = dict.fromkeys([game, plain_id(game), f"{plain_id(game)}-v0"])
+    for files in ([f"rom{extension}" for extension in data.EMU_EXTENSIONS], ["rom.sha"]):
+        for spelling in spellings:
+            if any(data.get_file_path(spelling, file, inttype) for file in files):
+                return spelling
+    return ""
+
+
+def find_rom(game: str, inttype: Any) -> tuple[str, str]:
+    """The installed spelling of the id, and the path of the ROM."""
+    retro = import_retro()
+    installed = _installed_id(game, inttype)
+    if not installed:
+        raise unknown_name("game", game, map(plain_id, _similar_games(game, inttype)))
+    try:
+        return installed, retro.data.get_romfile_path(installed, inttype)
+    except FileNotFoundError:
+        raise MissingGameFile(
+            f"The ROM of {game} is not installed. Import your own copy with: python -m "
+            f"{retro.__name__}.import FOLDER (stable-retro 0.9.5 and 1.0.1 come with Airstriker)."
+        ) from None
+
+
+def _similar_games(game: str, inttype: Any) -> list[str]:
+    # There are a thousand games: too many to list in a message.
+    return difflib.get_close_matches(game, import_retro().data.list_games(inttype), 5, cutoff=0)
+
+
+def check_files(game: str, state: Any, scenario: str | None, inttype: Any) -> str:
+    """Refuse a missing state or scenario, and return the path of the scenario."""
+    data = import_retro().data
+    if isinstance(state, str):
+        file = state if state.endswith(".state") else f"{state}.state"
+        if data.get_file_path(game, file, inttype) is None:
+            known = ", ".join(data.list_states(game, inttype)) or "none"
+            raise MissingGameFile(
+                f"{game} has no state {state!r}. Its states: {known}. None starts from the default."
+            )
+    scenario = scenario or "scenario"
+    named = not scenario.endswith(".json")
+    path = data.get_file_path(game, f"{scenario}.json", inttype) if named else scenario
+    if path is None or not os.path.isfile(path):
+        known = ", ".join(data.list_scenarios(game, inttype)) or "none"
+        raise MissingGameFile(f"{game} has no scenario {scenario!r}. Its scenarios: {known}.")
+    return path
+
+
+def default_integrations() -> Any:
+    """The integrations that `add_integrations` and `add_custom_integration` have turned on."""
+    defaults = import_retro().data.DefaultIntegrations
+    defaults._init()
+    return defaults.DEFAULT
+
+
+def custom_paths() -> list[str]:
+    return list(getattr(import_retro().data.Integrations, "CUSTOM_PATHS", []))
+
+
+def adopt_custom_paths(paths: list[str]) -> None:
+    """Give a worker the folders that its parent has added."""
+    for path in paths:
+        if path not in custom_paths():
+            import_retro().data.Integrations.add_custom_path(path)

@@ -1,0 +1,91 @@
+"""Spares the emulator's evaluation of a scenario on frames where it cannot give a new answer.
+
+The evaluation clones all RAM. In a scenario without scripts it depends only on the current and the
+previous values of the variables that the scenario names. So once it has seen those stand still, its
+answer holds until one of them moves. Every reward and every end is still the emulator's own.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .library import import_retro
+
+_TEST_KEYS = {"measurement", "op", "reference", "reward", "penalty"}
+_WITHOUT_EFFECT_ON_REWARD = {"actions", "crop", "crops"}
+
+
+class _NotUnderstood(Exception):
+    pass
+
+
+def watched_variables(scenario: Any) -> set[str] | None:
+    """The variables that reward and end depend on, or None if anything else might matter."""
+    try:
+        _check_keys(scenario, {"reward", "rewards", "done", *_WITHOUT_EFFECT_ON_REWARD})
+        parts = [scenario.get("reward", {}), scenario.get("done", {}), *scenario.get("rewards", [])]
+        return set().union(*map(_names_in, parts))
+    except (_NotUnderstood, AttributeError, TypeError):
+        return None
+
+
+def _names_in(part: Any) -> set[str]:
+    _check_keys(part, {"variables", "nodes", "condition"})
+    variables = part.get("variables", {})
+    for test in variables.values():
+        _check_keys(test, _TEST_KEYS)
+    return set(variables).union(*map(_names_in, part.get("nodes", {}).values()))
+
+
+def _check_keys(part: Any, known: set[str]) -> None:
+    if not part.keys() <= known:
+        raise _NotUnderstood
+
+
+class WatchedData(import_retro().data.GameData):  # type: ignore[misc]
+    """stable-retro's `env.data`. A call that changes what it knows also ends the shortcut."""
+
+    watched: tuple[str, ...] | None = None
+    _values: list[int] | None = None
+    _settled = False
+
+    def watch(self, scenario_path: str) -> None:
+        try:
+            names = watched_variables(json.loads(Path(scenario_path).read_bytes()))
+        except ValueError:  # The emulator's parser forgives more than Python's.
+            names = None
+        if names is not None and names <= self.list_variables().keys():
+            self.watched = tuple(names)
+
+    def evaluate_frame(self) -> None:
+        """Bring `current_reward` and `is_done` up to date after a frame."""
+        if self.watched is None:
+            super().update_ram()
+            return
+        values = [self.lookup_value(name) for name in self.watched]
+        unchanged = values == self._values
+        if not (unchanged and self._settled):
+            super().update_ram()
+            self._values = values
+            # A reward for standing still is evaluated each time, to keep `total_reward` right.
+            self._settled = unchanged and not (self.current_reward(0) or self.current_reward(1))
+
+    def update_ram(self) -> None:
+        self._values = None
+        super().update_ram()
+
+    def reset(self) -> None:
+        self._values = None
+        super().reset()
+
+    def load(self, *files: Any, **named_files: Any) -> bool:
+        self.watched = None
+        return super().load(*files, **named_files)
+
+    def set_variable(self, name: str, variable: Any) -> None:
+        self.watched = None
+        super().set_variable(name, variable)
+
+    def remove_variable(self, name: str) -> None:
+        self.watched = None
+        super().remove_variable(name)
