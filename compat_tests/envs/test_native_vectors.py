@@ -29,8 +29,11 @@ def pair(id, mode="NextStep", **settings):
 def assert_same(ours, theirs):
     if isinstance(ours, dict):
         assert ours.keys() == theirs.keys()
-        ours, theirs = list(ours.values()), [theirs[key] for key in ours]
-    np.testing.assert_array_equal(ours, theirs, strict=True)
+        for key in ours:
+            assert_same(ours[key], theirs[key])
+    else:
+        assert ours.dtype == theirs.dtype
+        assert np.array_equal(ours, theirs)
 
 
 def assert_agree(native, reference, seed, steps, mode="NextStep"):
