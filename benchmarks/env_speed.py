@@ -1,0 +1,154 @@
+"""Speed and memory of the core envs, in steps per CPU second.
+
+python benchmarks/env_speed.py original ORIGINALS DATA_DIR   against the original scripts
+python benchmarks/env_speed.py vector                        against SyncVectorEnv
+python benchmarks/env_speed.py memory                        over a million steps
+
+ORIGINALS is the folder of the original scripts with their `load.py`. DATA_DIR holds grid episodes.
+"""
+
+import multiprocessing
+import os
+import runpy
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import click
+import gymnasium
+import numpy as np
+
+import gymport.envs  # noqa: F401
+
+ENVS: dict[str, dict[str, Any]] = {
+    "Platoon-v6": {},
+    "GridCollect-v0": {},
+    "CloudArena-v1": {"phase": 5},
+}
+# A round outlasts every episode, so resets are part of each figure.
+ROUND = 210
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def rate(step: Callable[[Any], Any], action_count: int, *batch: int, seconds: float = 2) -> float:
+    actions = np.random.default_rng(0).integers(action_count, size=(ROUND, *batch))
+    step(actions[0])
+    start, steps = time.process_time(), 0
+    while (spent := time.process_time() - start) < seconds:
+        for action in actions:
+            step(action)
+        steps += actions.size
+    return steps / spent
+
+
+def endless(env: Any) -> Callable[[Any], None]:
+    env.reset(seed=0)
+
+    def step(action: Any) -> None:
+        if any(env.step(action)[2:4]):
+            env.reset()
+
+    return step
+
+
+def endless_original_grid(env: Any) -> Callable[[Any], None]:
+    env.reset("training")
+
+    def step(action: Any) -> None:
+        if env.step(action)[2]:
+            env.reset("training")
+
+    return step
+
+
+def vector_rate(id: str, count: int, mode: str | None = None) -> float:
+    envs = gymnasium.make_vec(id, count, mode, **ENVS[id])
+    envs.reset(seed=0)
+    return rate(envs.step, envs.single_action_space.n, count)
+
+
+def vector_megabytes(id: str, count: int, mode: str | None = None) -> float:
+    tracemalloc.start()
+    envs = gymnasium.make_vec(id, count, mode, **ENVS[id])
+    envs.reset(seed=0)
+    envs.step(envs.action_space.sample())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def seconds_to_first_step(id: str, cache: str) -> float:
+    os.environ["NUMBA_CACHE_DIR"] = cache
+    start = time.process_time()
+    envs = gymnasium.make_vec(id, 2, **ENVS[id])
+    envs.reset(seed=0)
+    envs.step(envs.action_space.sample())
+    return time.process_time() - start
+
+
+def in_new_process(function: Callable[..., float], *arguments: Any) -> float:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("originals", type=FOLDER)
+@click.argument("data_dir", type=FOLDER)
+def original(originals: Path, data_dir: Path) -> None:
+    load = runpy.run_path(str(originals / "load.py"))
+    theirs = {
+        "Platoon-v6": endless(load["platoon"](6)),
+        "GridCollect-v0": endless_original_grid(load["grid"](0, data_dir)),
+        "CloudArena-v1": endless(load["cloud"](5)),
+    }
+    print("| Env | Original | One env | 1,024 envs |\n|---|---|---|---|")
+    for id, step in theirs.items():
+        env = gymnasium.make(id, **ENVS[id])
+        base, single = rate(step, env.action_space.n), rate(endless(env), env.action_space.n)
+        print(
+            f"| {id} | {base:,.0f} | {single / base:.1f}x | {vector_rate(id, 1024) / base:.0f}x |"
+        )
+
+
+@main.command()
+def vector() -> None:
+    print("| Env | Envs | Native | Against Sync | Native MB | Sync MB |\n" + "|---" * 6 + "|")
+    for id in ENVS:
+        for count in 1, 64, 1024, 16384:
+            native, sync = (vector_rate(id, count, mode) for mode in (None, "sync"))
+            memory = " | ".join(f"{vector_megabytes(id, count, m):.1f}" for m in (None, "sync"))
+            print(f"| {id} | {count:,} | {native:,.0f} | {native / sync:.1f}x | {memory} |")
+    for id in ENVS:
+        with tempfile.TemporaryDirectory() as cache:
+            cold, warm = (in_new_process(seconds_to_first_step, id, cache) for _ in range(2))
+        print(f"{id}: first step after {cold:.1f} s when compiling, {warm:.1f} s from the cache")
+
+
+@main.command()
+def memory() -> None:
+    import psutil
+
+    for id, settings in ENVS.items():
+        env, envs = gymnasium.make(id, **settings), gymnasium.make_vec(id, 2, **settings)
+        envs.reset(seed=0)
+        for name, step, batch in ("single", endless(env), ()), ("vector", envs.step, (2,)):
+            actions = np.random.default_rng(0).integers(env.action_space.n, size=(100_000, *batch))
+            sizes = []
+            for _ in range(11):
+                for action in actions:
+                    step(action)
+                sizes.append(psutil.Process().memory_info().rss / 1e6)
+            print(f"{id}, {name}: {sizes[-1] - sizes[0]:+.2f} MB over a million steps")
+
+
+if __name__ == "__main__":
+    main()
