@@ -1,0 +1,54 @@
+"""progress.csv, in which every value stays under its own header."""
+
+import csv
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..files import replacing
+
+Row = Mapping[str, str]
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from taking a logged string for a formula."""
+    if not cell.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return cell
+    try:
+        float(cell)
+    except ValueError:
+        return f"'{cell}"
+    return cell
+
+
+class ProgressFile:
+    """Starts the file afresh, but for its first `keep_rows` rows."""
+
+    def __init__(self, path: Path, keep_rows: int = 0) -> None:
+        self._path = path
+        self._columns: list[str] = []
+        rows: list[Row] = []
+        if keep_rows and path.exists():
+            self._columns, rows = self._read()
+        self._rewrite(rows[:keep_rows])
+
+    def _read(self) -> tuple[list[str], list[Row]]:
+        with self._path.open(newline="", encoding="utf-8") as file:
+            reader = csv.DictReader(file)
+            return list(reader.fieldnames or []), list(reader)
+
+    def _rewrite(self, rows: list[Row]) -> None:
+        with replacing(self._path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+            if self._columns:
+                writer = csv.DictWriter(file, self._columns)
+                writer.writeheader()
+                writer.writerows(rows)
+
+    def add(self, values: Row) -> None:
+        row = {_as_text(key): _as_text(value) for key, value in values.items()}
+        new_columns = [key for key in row if key not in self._columns]
+        if new_columns:
+            self._columns += new_columns
+            self._rewrite([*self._read()[1], row])
+        else:
+            with self._path.open("a", newline="", encoding="utf-8") as file:
+                csv.DictWriter(file, self._columns).writerow(row)

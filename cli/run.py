@@ -1,0 +1,40 @@
+"""`gymport run`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option("-m", "as_module", is_flag=True, help="SCRIPT is a module's name, as in python -m.")
+@click.option("--stand-in-gym", is_flag=True, help="Use gymport's gym even if a gym is installed.")
+@click.option(
+    "--gym-api",
+    type=click.Choice(["0.21", "0.26"]),
+    help="The API of the stand-in gym: four results from step (0.21, the default) or five.",
+)
+@click.argument("script")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(
+    as_module: bool,
+    stand_in_gym: bool,
+    gym_api: str | None,
+    script: str,
+    arguments: tuple[str, ...],
+) -> int:
+    """Run an old rllab or gym script, unedited.
+
+    Everything after SCRIPT goes to the script, and its exit status is the command's.
+
+    \b
+    Examples:
+      gymport run old_experiment.py --n-itr 10
+      gymport run --gym-api 0.26 train.py
+    """
+    from gymport.adapters.imports import legacy_imports
+    from gymport.adapters.scripts import run_script
+
+    if not as_module and not Path(script).is_file():
+        raise click.UsageError(f"There is no file {script}. Give the path of a Python script.")
+    legacy_imports(stand_in_gym=stand_in_gym or None, gym_api=gym_api)
+    return run_script(script, arguments, as_module)
