@@ -1,0 +1,197 @@
+"""The actor and the critic."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from torch import Tensor, nn
+
+from gymport.envs.errors import UsageError
+
+from .config import Layers, PPOConfig
+from .heads import make_head
+from .spaces import describe, rebuild
+
+MAX_WEIGHTS = 200_000_000
+# Finite, so that a masked action adds exactly zero to the entropy rather than NaN.
+MASKED_LOGIT = -1e9
+_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
+
+Blueprint = dict[str, Any]
+
+
+class RunningMoments(nn.Module):
+    """The mean and spread of every row seen so far."""
+
+    count: Tensor
+    mean: Tensor
+    variance: Tensor
+
+    def __init__(self, *shape: int) -> None:
+        super().__init__()
+        self.register_buffer("count", torch.zeros((), dtype=torch.int64))
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("variance", torch.ones(shape))
+
+    @property
+    def spread(self) -> Tensor:
+        return (self.variance + 1e-8).sqrt()
+
+    def include(self, rows: Tensor) -> None:
+        self.count += len(rows)
+        share = len(rows) / int(self.count)
+        mean = rows.mean(0)
+        variance = (rows - mean).square_().mean(0)
+        shift = mean - self.mean
+        self.mean += share * shift
+        self.variance.lerp_(variance + (1 - share) * shift.square(), share)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return (rows - self.mean).div_(self.spread)
+
+
+def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
+    if inputs * outputs > MAX_WEIGHTS:
+        raise UsageError(
+            f"A layer from {inputs:,} to {outputs:,} values has more than {MAX_WEIGHTS:,} weights. "
+            "Use a smaller observation or a narrower network."
+        )
+    layer = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(layer.weight, gain)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def perceptron(inputs: int, layers: Layers, outputs: int, layout: str, gain: float) -> nn.Module:
+    widths = [inputs, *(width for width, _ in layers)]
+    activations = [activation for _, activation in layers]
+    if layout == "original":
+        activations = ["linear", *activations[:-1]]
+    modules: list[nn.Module] = []
+    for (before, after), activation in zip(pairwise(widths), activations, strict=True):
+        modules.append(_linear(before, after))
+        if activation != "linear":
+            modules.append(_ACTIVATIONS[activation]())
+    return nn.Sequential(*modules, _linear(widths[-1], outputs, gain))
+
+
+class SlotNetwork(nn.Module):
+    """The same weights for each of several like things, such as the vehicles of a platoon.
+
+    The input starts with blocks that hold `blocks[k]` values for each slot in turn. Every slot also
+    sees the rest of the input, and the mean over slots of the layer before. The output ends with as
+    many runs of one value for each slot as fit; any values before them come from that mean.
+    """
+
+    def __init__(
+        self, inputs: int, layers: Layers, outputs: int, slots: int, blocks: Any, gain: float
+    ) -> None:
+        super().__init__()
+        self.slots, self.blocks = slots, list(blocks)
+        self.shared = inputs - slots * sum(blocks)
+        if self.shared < 0:
+            raise UsageError(
+                f"{slots} slots of {sum(blocks)} values do not fit an observation of {inputs}. "
+                "Correct num_slots or slot_blocks."
+            )
+        widths = [sum(blocks) + self.shared, *(width for width, _ in layers)]
+        self.own = nn.ModuleList(_linear(*pair) for pair in pairwise(widths))
+        self.pooled = nn.ModuleList(_linear(*pair, gain=0.5) for pair in pairwise(widths[1:]))
+        self.activations = nn.ModuleList(
+            _ACTIVATIONS.get(name, nn.Identity)() for _, name in layers
+        )
+        runs, rest = divmod(outputs, slots)
+        self.for_each = _linear(widths[-1], runs, gain) if runs else None
+        self.for_all = _linear(widths[-1], rest, gain) if rest else None
+
+    def forward(self, rows: Tensor) -> Tensor:
+        *blocks, shared = rows.split([self.slots * w for w in self.blocks] + [self.shared], 1)
+        # Slots run down the first axis, so that their mean adds whole contiguous planes.
+        parts = [block.unflatten(1, (self.slots, -1)).transpose(0, 1) for block in blocks]
+        hidden = torch.cat([*parts, shared.expand(self.slots, -1, -1)], 2)
+        for depth, (own, activation) in enumerate(zip(self.own, self.activations, strict=True)):
+            total = own(hidden)
+            if depth:
+                total = total + self.pooled[depth - 1](hidden.sum(0) / self.slots)
+            hidden = activation(total)
+        outputs = []
+        if self.for_all is not None:
+            outputs.append(self.for_all(hidden.sum(0) / self.slots))
+        if self.for_each is not None:
+            outputs.append(self.for_each(hidden).permute(1, 2, 0).flatten(1))
+        return torch.cat(outputs, 1)
+
+
+def _body(blueprint: Blueprint, inputs: int, layers: Layers, outputs: int, gain: float) -> Any:
+    if blueprint["num_slots"]:
+        slots, blocks = blueprint["num_slots"], blueprint["slot_blocks"]
+        return SlotNetwork(inputs, layers, outputs, slots, blocks, gain)
+    return perceptron(inputs, layers, outputs, blueprint["layout"], gain)
+
+
+def actor_blueprint(
+    observation_space: spaces.Space, action_space: spaces.Space, config: PPOConfig
+) -> Blueprint:
+    """All that it takes to build the actor again, as plain data."""
+    return {
+        "observation_space": describe(observation_space),
+        "action_space": describe(action_space, bounds=True),
+        "layers": config.nn_architecture_actor,
+        "layout": config.network_layout,
+        "num_slots": config.num_slots,
+        "slot_blocks": config.slot_blocks,
+        "normalize_observations": config.normalize_observations,
+    }
+
+
+class Actor(nn.Module):
+    """Calling it on flat observations gives logits, or the means of continuous actions."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.blueprint = blueprint
+        self.observation_space = rebuild(blueprint["observation_space"])
+        self.action_space = rebuild(blueprint["action_space"])
+        self.inputs = spaces.flatdim(self.observation_space)
+        self.head = make_head(self.action_space)
+        # Small last weights start the policy close to uniform.
+        self.model = _body(blueprint, self.inputs, blueprint["layers"], self.head.size, gain=0.01)
+        self.moments = RunningMoments(self.inputs) if blueprint["normalize_observations"] else None
+
+    def features(self, observations: Tensor) -> Tensor:
+        return observations if self.moments is None else self.moments(observations).clamp_(-10, 10)
+
+    def outputs(self, features: Tensor, masks: Tensor | None = None) -> Tensor:
+        outputs = self.model(features).float()
+        return outputs if masks is None else torch.where(masks, outputs, MASKED_LOGIT)
+
+    def forward(self, observations: Tensor, masks: Tensor | None = None) -> Tensor:
+        return self.outputs(self.features(observations), masks)
+
+    @torch.no_grad()
+    def choose(
+        self, observations: np.ndarray, masks: np.ndarray | None, rng: np.random.Generator | None
+    ) -> np.ndarray:
+        """A choice for each row: drawn with `rng`, or without it the most likely."""
+        device = next(self.parameters()).device
+        allowed = None if masks is None else torch.as_tensor(masks, device=device)
+        outputs = self(torch.as_tensor(observations, device=device), allowed)
+        return self.head.choose(outputs, rng).cpu().numpy()
+
+
+class Critic(nn.Module):
+    """Values the actor's features. It learns returns in standard units, whatever their scale."""
+
+    def __init__(self, actor: Actor, layers: Layers) -> None:
+        super().__init__()
+        self.model = _body(actor.blueprint, actor.inputs, layers, 1, gain=1.0)
+        self.moments = RunningMoments()
+
+    def standard_values(self, features: Tensor) -> Tensor:
+        return self.model(features).float().squeeze(-1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.standard_values(features) * self.moments.spread + self.moments.mean

@@ -1,0 +1,95 @@
+"""Weight files. They hold tensors and plain data only, so loading one runs no code."""
+
+import os
+import pickle
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from gymport.adapters.files import replacing
+from gymport.envs.errors import UsageError
+
+from .networks import Actor
+from .policy import TrainedPolicy
+
+FORMAT_VERSION = 1
+# The role of a policy that was not trained in a seat of the game.
+SOLO = "agent"
+
+
+def write_weights(path: str | os.PathLike[str], contents: dict[str, Any]) -> None:
+    # Given a path, torch.save would write the draft's random name into the file.
+    with replacing(path) as draft, draft.open("wb") as file:
+        torch.save(contents, file)
+
+
+def save_policies(
+    path: str | os.PathLike[str], policies: Mapping[str, TrainedPolicy], **extras: Any
+) -> None:
+    """Save a policy for each role."""
+    stored = {
+        role: {
+            "blueprint": one.actor.blueprint,
+            "actor": one.actor.state_dict(),
+            "sample": one.sample,
+        }
+        for role, one in policies.items()
+    }
+    write_weights(path, {"format_version": FORMAT_VERSION, "policies": stored} | extras)
+
+
+def read_weights(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """What `save_policies` wrote, or a bare state dict."""
+    if not Path(path).is_file():
+        raise UsageError(f"There is no weight file {path}.")
+    refusal = UsageError(
+        f"{path} is damaged, or holds objects other than weights, which could run code when "
+        "loaded. Save a network's state_dict(), not the network."
+    )
+    try:
+        contents = torch.load(path, map_location="cpu", weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError, LookupError) as error:
+        raise refusal from error
+    if not isinstance(contents, dict):
+        raise refusal
+    if contents.get("format_version", 0) > FORMAT_VERSION:
+        raise UsageError(
+            f"{path} has format {contents['format_version']}, and this gymport reads up to "
+            f"{FORMAT_VERSION}. Upgrade gymport."
+        )
+    return contents
+
+
+def build_actor(blueprint: dict[str, Any], state: dict[str, Any], source: object) -> Actor:
+    with torch.random.fork_rng(devices=[]):
+        actor = Actor(blueprint)
+    try:
+        actor.load_state_dict(state)
+    except RuntimeError as error:
+        raise UsageError(
+            f"The weights in {source} do not fit the actor. Give the nn_architecture_actor and "
+            f"the env that they were trained with. {error}"
+        ) from error
+    return actor
+
+
+def stored_policy(
+    contents: dict[str, Any], source: object, role: str | None = None
+) -> TrainedPolicy:
+    """The policy for `role`, or the first. One trained outside the game can be its defender."""
+    if "policies" not in contents:
+        raise UsageError(
+            f"{source} does not say what shape its network has. Load it with "
+            "PPO_Agent(env, config).load_weights(path)."
+        )
+    policies = contents["policies"]
+    if role is None or (role == "defender" and SOLO in policies):
+        role = next(iter(policies))
+    if role not in policies:
+        raise UsageError(f"{source} holds no {role}, only a trained {' and '.join(policies)}.")
+    stored = policies[role]
+    return TrainedPolicy(
+        build_actor(stored["blueprint"], stored["actor"], source), stored["sample"]
+    )

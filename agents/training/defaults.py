@@ -1,0 +1,123 @@
+"""What training knows about the core envs: tuned settings, and which env judges a run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from gymport.envs.cloud.phases import LAST_PHASE
+
+from ..ppo import PPOConfig
+
+# From this phase on, the curriculum of CloudArena-v1 makes a share of its episodes boss fights.
+FIRST_BOSS_PHASE, BOSS_PROBABILITY = 3, 0.5
+
+_GYMNASIUM_SETTINGS = ("max_episode_steps", "render_mode")
+
+Settings = dict[str, Any]
+
+
+def _both_networks(*widths: int) -> Settings:
+    layers = [(width, "relu") for width in widths]
+    return {"nn_architecture_actor": layers, "nn_architecture_critic": layers}
+
+
+_BATCHED = {
+    "num_trajectories": 256,
+    "num_steps_trajectory": 32,
+    "num_minibatches": 8,
+    "num_epochs": 2,
+    "num_episodes_validate": 256,
+    "mixed_precision": True,
+    "learning_rate_actor": 3e-3,
+    "learning_rate_critic": 3e-3,
+    "gamma": 0.97,
+    "lam": 0.8,
+    "entropy_coef": 0.02,
+    "entropy_coef_decay": 0.997,
+}
+_PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 4_000_000}
+_CLOUD = _BATCHED | {"normalize_observations": False, "steps": 2_000_000}
+_TUNED: dict[str, Settings] = {
+    "GridCollect-v0": _BATCHED
+    | {
+        "num_trajectories": 512,
+        "normalize_observations": False,
+        "entropy_coef": 0.03,
+        "steps": 12_000_000,
+    },
+    "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
+    "CloudArena-v0": _CLOUD | {"num_trajectories": 64, "num_episodes_validate": 32},
+    "CloudArena-v1": _CLOUD | _both_networks(32, 32),
+}
+
+
+def tuned_settings(
+    core_id: str | None, env: Mapping[str, Any], role: str | None, self_play: bool
+) -> Settings:
+    """PPO settings for a core env. Other envs use the defaults of `PPOConfig`."""
+    if core_id is None:
+        return {}
+    if core_id.startswith("Platoon"):
+        return _PLATOON | _vehicle_slots(core_id, env, role) | {"sample_actions": self_play}
+    if core_id == "CloudArena-v1":
+        from gymport.envs.cloud.observation import ROW_SIZE
+        from gymport.envs.cloud.state import SLOTS
+
+        return _TUNED[core_id] | {"num_slots": SLOTS, "slot_blocks": [ROW_SIZE]}
+    if core_id == "GridCollect-v0" and env.get("observation") == "original":
+        return _TUNED[core_id] | {"normalize_observations": True}
+    return _TUNED.get(core_id, {})
+
+
+def _vehicle_slots(core_id: str, env: Mapping[str, Any], role: str | None) -> Settings:
+    from gymport.envs.platoon.layout import observation_blocks
+    from gymport.envs.platoon.settings import platoon_settings
+
+    own = {name: value for name, value in env.items() if name not in _GYMNASIUM_SETTINGS}
+    rules = platoon_settings(core_id, **own).rules
+    if role == "attacker":
+        widths = [1, rules.slots, rules.slots]
+    else:
+        blocks = observation_blocks(rules.level, rules.vehicles, rules.slots)
+        widths = [size // rules.vehicles for name, size in blocks.items() if name != "clock"]
+    return {"num_slots": rules.vehicles, "slot_blocks": widths}
+
+
+def seat_config(config: PPOConfig, core_id: Any, env: Mapping[str, Any], role: str) -> PPOConfig:
+    """Self-play has one config, whose sizes and slots describe the defender."""
+    if role == "defender":
+        return config
+    slots = _vehicle_slots(core_id, env, role) if config.num_slots else {}
+    return replace(config, state_size=None, num_actions=None, **slots)
+
+
+def default_env_settings(core_id: str | None) -> Settings:
+    return {"observation": "scaled"} if core_id == "GridCollect-v0" else {}
+
+
+def has_curriculum(core_id: str | None, env: Mapping[str, Any]) -> bool:
+    is_cloud = core_id is not None and core_id.startswith("CloudArena")
+    return is_cloud and not env.keys() & {"phase", "curriculum_ref"}
+
+
+def curriculum_settings(core_id: str | None, env: Mapping[str, Any], phase: int) -> Settings:
+    """The env to train in at a phase."""
+    has_bosses = core_id == "CloudArena-v1" and phase >= FIRST_BOSS_PHASE
+    bosses = {"boss_probability": BOSS_PROBABILITY} if has_bosses else {}
+    return bosses | _at_phase(core_id, env, phase)
+
+
+def judged_env_settings(core_id: str | None, env: Mapping[str, Any]) -> Settings:
+    """A curriculum is judged at its last phase, and recorded episodes on the validation split."""
+    if has_curriculum(core_id, env):
+        return _at_phase(core_id, env, LAST_PHASE)
+    if core_id == "GridCollect-v0" and env.get("data_dir") is not None:
+        return {**env, "split": "validation"}
+    return dict(env)
+
+
+def _at_phase(core_id: str | None, env: Mapping[str, Any], phase: int) -> Settings:
+    setting: Settings = (
+        {"curriculum_ref": [phase]} if core_id == "CloudArena-v0" else {"phase": phase}
+    )
+    return {**env, **setting}

@@ -1,0 +1,111 @@
+"""What a run trains, and how. A run folder stores it as config.json."""
+
+import ast
+import contextlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import gymnasium
+
+from gymport.adapters.targets import names_code
+from gymport.envs.errors import UsageError
+from gymport.envs.registry import LISTINGS
+from gymport.envs.settings import one_of, whole_number
+
+from ..ppo import PPOConfig
+from .defaults import default_env_settings, tuned_settings
+
+FORMAT_VERSION = 1
+ROLES = ("defender", "attacker")
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: str
+    env: dict[str, Any]
+    seed: int
+    role: str | None
+    opponent: str | None
+    self_play: bool
+    ppo: PPOConfig
+
+    @property
+    def core_id(self) -> str | None:
+        return core_id(self.target)
+
+    def to_json(self) -> str:
+        env = {name: _storable(name, value) for name, value in self.env.items()}
+        return json.dumps(
+            {"format_version": FORMAT_VERSION} | asdict(self) | {"env": env}, indent=2
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> "Plan":
+        stored = json.loads(text)
+        version = stored.pop("format_version")
+        if version > FORMAT_VERSION:
+            raise UsageError(
+                f"This run folder has format {version}, and this gymport reads up to "
+                f"{FORMAT_VERSION}. Upgrade gymport."
+            )
+        env = {name: _restored(value) for name, value in stored["env"].items()}
+        return cls(**stored | {"env": env, "ppo": PPOConfig.from_settings(stored["ppo"])})
+
+
+def core_id(target: str) -> str | None:
+    """The main id of a core env, under whichever name it was asked for."""
+    name = target.removeprefix("gymport.envs:")
+    return (LISTINGS[name].alias_of or name) if name in LISTINGS else None
+
+
+def make_plan(
+    target: str,
+    env_settings: Mapping[str, Any],
+    config: Mapping[str, Any],
+    seed: int,
+    role: str | None,
+    opponent: str | None,
+    self_play: bool,
+) -> Plan:
+    """Fill in the defaults, and anchor paths so that the run works from any folder."""
+    one_of("role", role, (None, *ROLES))
+    if self_play and (role or opponent):
+        raise UsageError("Self-play trains both seats, so it takes no role and no opponent.")
+    if role or opponent:
+        role, opponent = role or "defender", _anchored(opponent or "uniform")
+    env = default_env_settings(core_id(target)) | dict(env_settings)
+    if env.get("data_dir") is not None and core_id(target):
+        env["data_dir"] = os.path.abspath(str(env["data_dir"]))
+    ppo = PPOConfig.from_settings(tuned_settings(core_id(target), env, role, self_play), config)
+    if ppo.num_episodes_train and "steps" not in config:
+        steps = ppo.num_episodes_train * ppo.num_steps_trajectory
+        ppo = PPOConfig.from_settings(asdict(ppo), {"steps": steps})
+    seed = whole_number("seed", seed, 0, 2**128)
+    return Plan(_anchored(target), env, seed, role, opponent, self_play, ppo)
+
+
+def _anchored(name: str) -> str:
+    if names_code(name):
+        source = name.rpartition(":")[0]
+        return os.path.abspath(source) + name[len(source) :] if source.endswith(".py") else name
+    is_file = os.path.isfile(name) or os.path.isfile(os.path.join(name, "config.json"))
+    return os.path.abspath(name) if is_file and name not in gymnasium.registry else name
+
+
+def _storable(name: str, value: Any) -> Any:
+    """JSON would turn a tuple into a list and a number key into text. Those go as literals."""
+    with contextlib.suppress(TypeError, ValueError):
+        if _restored(json.loads(json.dumps(value))) == value:
+            return value
+    with contextlib.suppress(ValueError, SyntaxError):
+        if ast.literal_eval(repr(value)) == value:
+            return {"python_literal": repr(value)}
+    raise UsageError(f"The env setting {name} must be plain data, so that the run can store it.")
+
+
+def _restored(value: Any) -> Any:
+    is_literal = isinstance(value, dict) and list(value) == ["python_literal"]
+    return ast.literal_eval(value["python_literal"]) if is_literal else value
