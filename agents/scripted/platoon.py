@@ -4,23 +4,30 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from gymport.adapters.policy import Policy
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.layout import (
     ATTACK,
-    CYCLING,
     DEFENSE,
-    FATAL_RISK,
     JOIN,
     MONITORING,
     VULNERABILITIES,
-    attacker_blocks,
-    defender_blocks,
 )
 from gymport.envs.platoon.settings import TASKS, PlatoonSettings
 from gymport.envs.settings import one_of
+
+from .platoon_policies import (
+    AdmitAll,
+    AdmitMonitored,
+    AdmitMonitoredTimed,
+    AdmitSafe,
+    AdmitWorthwhile,
+    Greedy,
+    Noop,
+    Patrol,
+    PatrolInTurns,
+    RandomChoice,
+)
 
 
 def settings_of(env: Any) -> PlatoonSettings:
@@ -30,168 +37,6 @@ def settings_of(env: Any) -> PlatoonSettings:
     if not isinstance(settings, PlatoonSettings):
         raise UsageError(f"The scripted platoon policies need a platoon env, not {env}.")
     return settings
-
-
-def fatal_chance(severities: np.ndarray, probs: np.ndarray) -> np.ndarray:
-    """For each vehicle, the chance that an attack leaves a severity of FATAL_RISK or more."""
-    totals = np.arange(FATAL_RISK)
-    # The distribution of the total over its survivable values, one vulnerability at a time.
-    chances = np.zeros((*probs.shape[:-1], FATAL_RISK))
-    chances[..., 0] = 1
-    for slot in range(probs.shape[-1]):
-        before = totals - severities[..., slot, None].astype(int)
-        shifted = np.take_along_axis(chances, np.maximum(before, 0), -1) * (before >= 0)
-        chances += probs[..., slot, None] * (shifted - chances)
-    return 1 - chances.sum(-1)
-
-
-def unsettled(probs: np.ndarray) -> np.ndarray:
-    """Which vehicles an attack can still change."""
-    return ((probs > 0) & (probs < 1)).any(-1)
-
-
-def best_action(scores: np.ndarray) -> np.ndarray:
-    """The action after no-op with the highest score, or no-op if none is above 0."""
-    return (scores.argmax(-1) + 1) * (scores.max(-1) > 0)
-
-
-class _Scripted:
-    """`choose` takes one observation. A policy without memory also takes a batch."""
-
-    def __init__(self, settings: PlatoonSettings) -> None:
-        self.rules = settings.rules
-
-    def __call__(self, observation: Any) -> int:
-        return int(self.choose(np.asarray(observation)))
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
-
-
-class Noop(_Scripted):
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        return np.zeros(observation.shape[:-1], int)
-
-
-class RandomChoice:
-    """Any allowed action, each as likely."""
-
-    def __init__(self, settings: PlatoonSettings, attacks: bool) -> None:
-        self._count = settings.num_vehicles if attacks else settings.action_count
-        self._stream = (0x706C, int(attacks))
-        self._rng = np.random.default_rng()
-
-    def reset(self, seed: int | None = None) -> None:
-        # The env and the opponent may be given the same seed, and must not share these draws.
-        if seed is not None:
-            self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=self._stream))
-
-    def __call__(self, observation: Any, action_mask: Any = None) -> int:
-        allowed = range(self._count) if action_mask is None else np.flatnonzero(action_mask)
-        return int(allowed[self._rng.integers(len(allowed))])
-
-
-class AdmitAll(_Scripted):
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        return best_action(defender_blocks(self.rules, observation).members == 0)
-
-
-class AdmitSafe(_Scripted):
-    """Admits the vehicles whose severities add up to less than FATAL_RISK."""
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, severities, _ = defender_blocks(self.rules, observation)
-        return best_action((members == 0) & (severities.sum(-1) < FATAL_RISK))
-
-
-class AdmitWorthwhile(_Scripted):
-    """Keeps the vehicles that are expected to bring more than they cost, the best first."""
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, values, probs = defender_blocks(self.rules, observation)
-        if self.rules.level < ATTACK:
-            gain = 1 + values.sum(-1)
-        elif self.rules.level <= CYCLING:
-            # Attacks show at once, so a vehicle is worth having until one succeeds.
-            gain = np.where(probs == 1, 1 + values, 1 - probs / 2).sum(-1)
-        else:
-            weight = -self.rules.severity_cost if self.rules.level == DEFENSE else 1
-            gain = 1 + weight * (values * probs).sum(-1)
-        return best_action(np.where(members == 1, -gain, gain))
-
-
-class AdmitMonitored(_Scripted):
-    """As AdmitSafe, but also monitors the other vehicles in turn, and admits one whose chance of a
-    fatal attack is at most `tolerance`."""
-
-    def __init__(self, settings: PlatoonSettings, tolerance: float) -> None:
-        super().__init__(settings)
-        self.tolerance = tolerance
-        self.reset()
-
-    def reset(self) -> None:
-        self._time = 0
-        self._severities: np.ndarray | None = None
-        self._seen_at = np.zeros(self.rules.vehicles, int)  # -1: not since it arrived
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, severities, probs = defender_blocks(self.rules, observation)
-        takes_turns = self.rules.level == VULNERABILITIES
-        if takes_turns and self._severities is not None:
-            # A new vehicle shows the probabilities of the one before it.
-            self._seen_at[(severities != self._severities).any(-1)] = -1
-        self._severities = severities.copy()
-        time, self._time = self._time, self._time + 1
-
-        outside, safe = members == 0, severities.sum(-1) < FATAL_RISK
-        current = self._seen_at >= 0
-        if not (takes_turns and time % 2):
-            tolerable = current & (fatal_chance(severities, probs) <= self.tolerance + 1e-9)
-            action = best_action(outside * np.where(safe, 2, tolerable))
-            if action or takes_turns:
-                return action
-        worth_a_look = outside & ~safe & (~current | unsettled(probs))
-        action = best_action(worth_a_look * (time + 1 - self._seen_at))
-        if not action:
-            return action
-        self._seen_at[action - 1] = time
-        return action if takes_turns else action + self.rules.vehicles
-
-
-class Patrol(_Scripted):
-    """Admits vehicles on trust, monitors those that would cost most if they have been attacked,
-    and expels those that turn out to cost more than they bring."""
-
-    def __init__(self, settings: PlatoonSettings, trust: float = 2.0, watch: float = 1.0) -> None:
-        super().__init__(settings)
-        self.trust = trust  # The highest expected cost at which a vehicle is admitted.
-        self.watch = watch  # How much a look at a member counts against an admission.
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        rules = self.rules
-        members, severities, probs = defender_blocks(rules, observation)
-        doubt = observation[..., rules.doubt_at : rules.doubt_at + rules.vehicles]
-        inside, open_to_attack = members == 1, unsettled(probs)
-        cost = rules.severity_cost * (severities * probs).sum(-1)
-        worst_cost = rules.severity_cost * (severities * (probs > 0)).sum(-1)
-
-        expel = ~open_to_attack * (cost - 1) * 10
-        admit = np.where(open_to_attack, (cost <= self.trust) * (1 - doubt * cost), 1.01 - cost)
-        stake = np.where(inside, self.watch * cost * (worst_cost > 1), 0.1 / (1 + cost))
-        monitor = open_to_attack * doubt * stake
-        return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
-
-
-class Greedy(_Scripted):
-    """Attacks the member whose attack is expected to do most harm."""
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, values, probs = attacker_blocks(self.rules, observation)
-        if self.rules.level == VULNERABILITIES:
-            # Only the end of the episode hurts, and attacking an outsider may prove it safe.
-            return (members * (1 + fatal_chance(values, probs))).argmax(-1)
-        harm = unsettled(probs) * (np.abs(values) * probs).sum(-1)
-        return np.where(members == 1, harm, harm * 1e-3).argmax(-1)
 
 
 class Factory:
@@ -211,6 +56,10 @@ class Factory:
         return self._build(settings)
 
 
+def _patrol(settings: PlatoonSettings) -> Policy:
+    return Patrol(settings) if settings.rules.level == DEFENSE else PatrolInTurns(settings)
+
+
 _ALL, _GAMES = range(JOIN, DEFENSE + 1), range(ATTACK, DEFENSE + 1)
 _WITH_SEVERITIES = (VULNERABILITIES, DEFENSE)
 
@@ -221,8 +70,9 @@ DEFENDERS = {
         Factory("admit-safe", AdmitSafe, _WITH_SEVERITIES),
         Factory("monitor-strict", AdmitMonitored, _WITH_SEVERITIES, tolerance=0.0),
         Factory("monitor-tolerant", AdmitMonitored, _WITH_SEVERITIES, tolerance=0.1),
+        Factory("monitor-timed", AdmitMonitoredTimed, [VULNERABILITIES], tolerance=4.0),
         Factory("admit-worthwhile", AdmitWorthwhile, [*range(MONITORING + 1), DEFENSE]),
-        Factory("patrol", Patrol, [DEFENSE]),
+        Factory("patrol", _patrol, [MONITORING, DEFENSE]),
         Factory("noop", Noop, _ALL),
         Factory("random", RandomChoice, _ALL, attacks=False),
     )

@@ -1,5 +1,6 @@
 """The single platoon env, for every task."""
 
+import importlib.util
 from collections import deque
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +15,7 @@ from .instance import checked_array, refresh, start_from_instance
 from .layout import (
     ATTACK,
     DANGER,
+    DEFENSE,
     MAX_SEVERITY,
     NO_TARGET,
     VALUE,
@@ -22,17 +24,21 @@ from .layout import (
     defender_blocks,
     new_state,
 )
-from .moment import Moment, action_meanings, capture
+from .moment import Moment
 from .settings import MAX_STEPS, platoon_settings
 from .views import defender_space
 
 Info = dict[str, Any]
 
+_WITH_CANVAS = CoreEnv.metadata | {"render_modes": [*CoreEnv.metadata["render_modes"], "canvas"]}
+
 
 class PlatoonEnv(CoreEnv):
     """The defender's side of `task`, against an attacker that picks vehicles at random."""
 
-    metadata = {"render_modes": ["human", "rgb_array", "ansi", "canvas"], "render_fps": 4}
+    # Gymnasium's checker renders every mode that is listed.
+    metadata = _WITH_CANVAS if importlib.util.find_spec("ipycanvas") else CoreEnv.metadata
+    _always_records = False
 
     def __init__(
         self,
@@ -42,6 +48,8 @@ class PlatoonEnv(CoreEnv):
         **settings: Any,
     ) -> None:
         self.settings = platoon_settings(task, env_config, **settings)
+        if render_mode == "canvas":
+            self.metadata = _WITH_CANVAS
         super().__init__(self.settings.action_count, render_mode)
         self._rules = self.settings.rules
         self.observation_space = defender_space(self._rules)
@@ -54,7 +62,7 @@ class PlatoonEnv(CoreEnv):
         rules.reset(self._rules, self.arrays, 0, self.np_random)
         start_from_instance(self.settings, self.arrays, 0)
         self._history.clear()
-        return self.get_observation(), self._report(-1, 0.0)
+        return self.last_observation(), self._report(-1, 0.0)
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
         return self.step_against(action, NO_TARGET)
@@ -67,39 +75,29 @@ class PlatoonEnv(CoreEnv):
         if self._arrays_lent:
             refresh(self._rules, self.arrays, 0)
         outcome = rules.step(self._rules, self.arrays, 0, self.np_random, action, target)
-        return self.arrays.observations[0].copy(), *outcome, self._report(action, outcome[0])
+        reward, terminated, truncated = outcome
+        observation = self.arrays.observations[0].copy()
+        return observation, reward, terminated, truncated, self._report(action, reward)
 
-    def get_observation(self) -> np.ndarray:
+    def last_observation(self) -> np.ndarray:
         """The observation that the last reset or step returned."""
         return self.arrays.observations[0].copy()
 
     def get_action_meanings(self) -> list[str]:
-        return action_meanings(self._rules)
+        verbs = ["SELECT"] if self._rules.modes_at >= 0 else ["TOGGLE"]
+        verbs += ["MONITOR"] * (self._rules.level == DEFENSE)
+        vehicles = range(self._rules.vehicles)
+        return ["NOOP", *(f"{verb}_{vehicle}" for verb in verbs for vehicle in vehicles)]
 
     def _report(self, action: int, reward: float) -> Info:
         """Record and show the step if it is rendered, and return its `info`."""
-        has_info = self._rules.modes_at >= 0
-        if not has_info and self.render_mode is None:
-            return {}
-        if self.render_mode is not None:
+        if self.render_mode is not None or self._always_records:
             total = reward + (self._history[-1].total if self._history else 0.0)
-            self._history.append(capture(self._rules, self.arrays, 0, action, reward, total))
+            self._history.append(Moment(self._rules, self.arrays, 0, action, reward, total))
             self._show()
-        if not has_info:
+        if self._rules.modes_at < 0:
             return {}
-        moment = capture(self._rules, self.arrays, 0, action, reward)
-        several = self._rules.level == VULNERABILITIES
-        return {
-            "action": action,
-            "attacker_action": moment.target,
-            "reward": reward,
-            "members" if several else "state": moment.members,
-            "severities" if several else "values": self._shaped(moment.values),
-            "probs": self._shaped(moment.probs),
-            "obs_probs": self._shaped(moment.seen),
-            "modes": np.full(self._rules.vehicles, moment.steps % 2, np.float32),
-            "cycled": moment.cycled,
-        }
+        return Moment(self._rules, self.arrays, 0, action, reward).info()
 
     def _shaped(self, block: np.ndarray) -> np.ndarray:
         return block if self._rules.level >= VULNERABILITIES else block[:, 0]
@@ -173,13 +171,13 @@ class PlatoonEnv(CoreEnv):
                 (self.arrays.steps, whole_number("steps_done", steps_done, 0, MAX_STEPS))
             )
         for array, content in changes:
-            array.flat = content
+            array[...] = np.reshape(content, array.shape)
         refresh(self._rules, self.arrays, 0)
         self.arrays.observations[:] = self.arrays.known
         if self._history:
             last = self._history.pop()
             outcome = last.action, last.reward, last.total
-            self._history.append(capture(self._rules, self.arrays, 0, *outcome))
+            self._history.append(Moment(self._rules, self.arrays, 0, *outcome))
 
     def timeline(self) -> np.ndarray:
         """The episode so far as an RGB picture, with a row for each step."""
@@ -200,7 +198,7 @@ class PlatoonEnv(CoreEnv):
         return list(self._history)
 
     def _latest(self) -> Moment:
-        return self._history[-1] if self._history else capture(self._rules, self.arrays, 0)
+        return self._history[-1] if self._history else Moment(self._rules, self.arrays, 0)
 
     def _draw_frame(self) -> np.ndarray:
         return render.draw_frame(self.settings, self._latest())

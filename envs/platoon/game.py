@@ -47,7 +47,7 @@ class PlatoonGame:
         self._env = PlatoonEnv(id, env_config, render_mode, **settings)
         self.settings = self._env.settings
         self.settings.require_attacker()
-        self.render_mode = render_mode
+        self.metadata, self.render_mode = self._env.metadata, render_mode
         self.observation_spaces = views.observation_spaces(self.settings.rules)
         self.action_spaces = views.action_spaces(self.settings)
         self.state_space = views.state_space(self.settings.rules)
@@ -72,7 +72,7 @@ class PlatoonGame:
         _check_agent(agent)
         self._env._require_reset("observe")
         if agent == DEFENDER:
-            return self._env.get_observation()
+            return self._env.last_observation()
         return views.attacker_observations(self.settings.rules, self._env.arrays)[0]
 
     def action_mask(self, agent: str) -> np.ndarray:

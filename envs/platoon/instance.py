@@ -22,7 +22,7 @@ def start_from_instance(settings: PlatoonSettings, state: State, rows: Any) -> N
 def refresh(rules: Rules, state: State, row: int) -> None:
     """Work out again what follows from the members, values, probabilities and time."""
     if rules.level < MONITORING:
-        defender_blocks(rules, state.known[row]).probs.flat = state.probs[row]
+        defender_blocks(rules, state.known[row]).probs[:, 0] = state.probs[row]
     if rules.level == DEFENSE:
         platoon_rules.set_clock(rules, state, row)
     state.size[row] = state.burden[row] = 0

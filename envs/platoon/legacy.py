@@ -2,14 +2,17 @@
 
 import contextlib
 import dataclasses
+import functools
 import importlib.util
 from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
+import numpy as np
 
+from . import timeline
 from .env import Info, PlatoonEnv
-from .layout import ATTACK
+from .layout import ATTACK, MONITORING
 from .settings import TASKS
 
 __all__ = [
@@ -33,6 +36,7 @@ def _state_attribute(name: str) -> property:
 class _LegacyEnv(PlatoonEnv):
     """Ready to step once built, has a spec, and draws on a canvas unless told otherwise."""
 
+    _always_records = True
     level: int
     default_env_config: dict[str, Any]
 
@@ -47,8 +51,7 @@ class _LegacyEnv(PlatoonEnv):
         **settings: Any,
     ) -> None:
         given = {**self.default_env_config, **(env_config or {})}
-        # Scripts pass None for "the default", and still call render().
-        super().__init__(TASKS[self.level].id, given, render_mode or "canvas", **settings)
+        super().__init__(TASKS[self.level].id, given, render_mode, **settings)
         config = self.settings.config
         spec = gymnasium.spec(self.settings.id)
         self.spec = dataclasses.replace(
@@ -60,6 +63,37 @@ class _LegacyEnv(PlatoonEnv):
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         return super().reset(seed=seed, options=options)
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return timeline.as_canvas(self.settings, self._recorded("render"))
+        return super().render()
+
+    def get_observation(self) -> np.ndarray:
+        """The observation as it would be now, with the mode that applies next."""
+        observation, start = self.arrays.known[0].copy(), self._rules.modes_at
+        if start >= 0:
+            observation[start : start + self.num_vehicles] = self.modes
+        return observation
+
+    @property
+    def render_infos(self) -> list[Info]:
+        """One dict for each step so far. From v5 on the reset comes first."""
+        if self.level >= MONITORING:
+            return [moment.info() for moment in self._history]
+        return [
+            {
+                "action": moment.action,
+                "attacker_action": moment.target,
+                "reward": moment.reward,
+                "state": moment.known.members,
+                "values": moment.known.values[:, 0],
+                "probs": moment.probs[:, 0],
+                "cycled": moment.cycled,
+            }
+            for moment in self._history
+            if moment.action >= 0
+        ]
 
     def __getattr__(self, name: str) -> Any:
         """Each setting reads as an attribute."""
@@ -106,18 +140,16 @@ class InOutMultiValueProbCyclingMonitoringEnv(_LegacyEnv):
     level = 6
 
 
+def _make_for_ray(level: int, config: Mapping[str, Any]) -> PlatoonEnv:
+    return PlatoonEnv(TASKS[level].id, config if level >= ATTACK else None)
+
+
 def _register_with_ray() -> None:
     """RLlib's workers find an env by name only in Ray's own registry."""
     from ray.tune.registry import register_env
 
-    for level, task in enumerate(TASKS[: len(__all__)]):
-
-        def make(
-            config: Any, id: str = task.id, has_settings: bool = level >= ATTACK
-        ) -> PlatoonEnv:
-            return PlatoonEnv(id, config if has_settings else None)
-
-        register_env(task.id, make)
+    for level in range(len(__all__)):
+        register_env(TASKS[level].id, functools.partial(_make_for_ray, level))
 
 
 if importlib.util.find_spec("ray") is not None:

@@ -1,51 +1,64 @@
 """A copy of one platoon after a step, for pictures and `info`."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from .layout import DEFENSE, Rules, State, defender_blocks
+from .layout import VULNERABILITIES, Blocks, Rules, State, defender_blocks
 from .rules import is_due
 
 
-class Moment(NamedTuple):
-    steps: int
-    action: int  # -1 after a reset
-    target: int
-    cycled: tuple[int, ...]
-    reward: float
-    total: float | None
-    members: np.ndarray
-    values: np.ndarray
-    probs: np.ndarray
-    seen: np.ndarray
+class Moment:
+    """`action` is -1 after a reset. `total` is the return so far."""
 
-    def acted_on(self, rules: Rules) -> tuple[int, bool]:
+    def __init__(
+        self,
+        rules: Rules,
+        state: State,
+        row: int,
+        action: int = -1,
+        reward: float = 0.0,
+        total: float = 0.0,
+    ) -> None:
+        self.rules, self.action, self.reward, self.total = rules, action, reward, total
+        self.steps, self.target = state.steps.item(row), state.target.item(row)
+        cycled = self.steps > 0 and is_due(rules.cycle_interval, self.steps - 1)
+        self.cycled = tuple(state.cycled[row].tolist()) if cycled else ()
+        self._known, self._probs = state.known[row].copy(), state.probs[row].copy()
+
+    @cached_property
+    def known(self) -> Blocks:
+        return defender_blocks(self.rules, self._known)
+
+    @property
+    def probs(self) -> np.ndarray:
+        return self._probs.reshape(self.rules.vehicles, -1)
+
+    def acted_on(self) -> tuple[int, bool]:
         """The vehicle of the defender's action (-1 for none), and whether it was monitored."""
         if self.action <= 0:
             return -1, False
-        monitoring_turn = rules.modes_at >= 0 and self.steps % 2 == 0
-        return (self.action - 1) % rules.vehicles, monitoring_turn or self.action > rules.vehicles
+        vehicles = self.rules.vehicles
+        monitoring_turn = self.rules.modes_at >= 0 and self.steps % 2 == 0
+        return (self.action - 1) % vehicles, monitoring_turn or self.action > vehicles
 
-
-def capture(
-    rules: Rules,
-    state: State,
-    row: int,
-    action: int = -1,
-    reward: float = 0.0,
-    total: float | None = None,
-) -> Moment:
-    steps = int(state.steps[row])
-    cycled = steps > 0 and is_due(rules.cycle_interval, steps - 1)
-    members, values, seen = defender_blocks(rules, state.known[row].copy())
-    probs = state.probs[row].reshape(seen.shape).copy()
-    replaced = tuple(state.cycled[row].tolist()) if cycled else ()
-    target = int(state.target[row])
-    return Moment(steps, action, target, replaced, reward, total, members, values, probs, seen)
-
-
-def action_meanings(rules: Rules) -> list[str]:
-    verbs = ["SELECT"] if rules.modes_at >= 0 else ["TOGGLE"]
-    verbs += ["MONITOR"] * (rules.level == DEFENSE)
-    return ["NOOP", *(f"{verb}_{vehicle}" for verb in verbs for vehicle in range(rules.vehicles))]
+    def info(self) -> dict[str, Any]:
+        """The `info` of v5 and v6. Its arrays are views of this moment."""
+        rules, known = self.rules, self._known
+        several = rules.level == VULNERABILITIES
+        shape, slots = (rules.vehicles, -1) if several else (-1,), len(self._probs)
+        values = known[rules.values_at : rules.values_at + slots]
+        modes = np.empty(rules.vehicles, np.float32)
+        modes.fill(self.steps % 2)
+        return {
+            "action": self.action,
+            "attacker_action": self.target,
+            "reward": self.reward,
+            "members" if several else "state": known[rules.members_at : rules.values_at],
+            "severities" if several else "values": values.reshape(shape),
+            "probs": self._probs.reshape(shape),
+            "obs_probs": known[rules.seen_at : rules.seen_at + slots].reshape(shape),
+            "modes": modes,
+            "cycled": self.cycled,
+        }

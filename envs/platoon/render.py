@@ -35,7 +35,7 @@ def draw_frame(settings: PlatoonSettings, moment: Moment) -> np.ndarray:
 
     frame.legend(LEFT, BOTTOM + 16, style.legend(rules), 12)
     if key := style.label_key(rules):
-        bars = "; length shows the first, brightness the true chance" * (rules.level >= ATTACK)
+        bars = ". Brighter: a higher true probability." * (rules.level >= ATTACK)
         frame.text(LEFT, BOTTOM + 37, f"Bars: {key}{bars}", 12, MUTED)
     return frame.pixels()
 
@@ -44,7 +44,7 @@ def _draw_vehicle(
     frame: Frame, rules: Rules, moment: Moment, vehicle: int, card: Area, events: list[str]
 ) -> None:
     left, top, right, bottom = card
-    _fill(frame, card, style.MEMBER if moment.members[vehicle] else style.OUTSIDE)
+    _fill(frame, card, style.MEMBER if moment.known.members[vehicle] else style.OUTSIDE)
     margin, head = (right - left) / 14, (bottom - top) / 5
     has_room = right - left >= 64
     if has_room:
@@ -61,7 +61,7 @@ def _draw_vehicle(
         label = style.slot_label(rules, moment, vehicle, slot)
         if not label:
             continue
-        value, prob = float(moment.values[vehicle, slot]), float(moment.probs[vehicle, slot])
+        value, prob = float(moment.known.values[vehicle, slot]), float(moment.probs[vehicle, slot])
         x, y, length = left + margin, top + head + slot * pitch, right - left - 2 * margin
         compromised = prob == 1
         track = style.COMPROMISED if compromised else BACKGROUND
@@ -88,7 +88,7 @@ def draw_text(settings: PlatoonSettings, moment: Moment) -> str:
     if key := style.label_key(rules):
         lines.append(key + "; ! is compromised" * (rules.level >= ATTACK))
     for vehicle in range(rules.vehicles):
-        cells = [f"{vehicle:>3}", "member " if moment.members[vehicle] else "outside"]
+        cells = [f"{vehicle:>3}", "member " if moment.known.members[vehicle] else "outside"]
         for slot in range(rules.slots):
             label = style.slot_label(rules, moment, vehicle, slot)
             cells.append(f"{label:>9}{'!' if moment.probs[vehicle, slot] == 1 else ' '}")
@@ -97,4 +97,7 @@ def draw_text(settings: PlatoonSettings, moment: Moment) -> str:
 
 
 def _heading(settings: PlatoonSettings, moment: Moment) -> str:
-    return f"{settings.id}   step {moment.steps}/{settings.episode_length}"
+    heading = f"{settings.id}   step {moment.steps}/{settings.episode_length}"
+    if settings.rules.modes_at < 0:
+        return heading
+    return f"{heading}   next: {'monitor' if moment.steps % 2 else 'toggle'}"

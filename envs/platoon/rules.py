@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..compiled import rule_with, sample_without_replacement
+from .draws import below
 from .layout import (
     ATTACK,
     CYCLING,
@@ -29,6 +30,8 @@ rule = rule_with(_nrt=False, error_model="numpy", forceinline=True)
 large_rule = rule_with(_nrt=False, error_model="numpy", forceinline=False)
 allocating_rule = rule_with(_nrt=True, forceinline=False)
 
+_ZERO = np.float32(0)
+
 
 @large_rule
 def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
@@ -40,14 +43,14 @@ def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
     state.target[row] = NO_TARGET
     if rules.level == DANGER:
         # The last vehicle is never drawn.
-        first = second = _below(rng, rules.vehicles - 1)
+        first = second = below(rng, rules.vehicles - 1)
         while second == first:
-            second = _below(rng, rules.vehicles - 1)
+            second = below(rng, rules.vehicles - 1)
         known[rules.values_at + first] = -10
         known[rules.values_at + second] = -10
     elif rules.level == VALUE:
         for vehicle in range(rules.vehicles):
-            known[rules.values_at + vehicle] = _below(rng, 21) - 10
+            known[rules.values_at + vehicle] = below(rng, 21) - 10
     elif rules.level >= ATTACK:
         _create(rules, state, row, rng, state.everyone)
         _copy(state.probs[row], known[rules.seen_at :])
@@ -128,36 +131,47 @@ def _reward(rules: Rules, size: int, burden: float) -> float:
 def _burden(rules: Rules, state: State, row: int, vehicle: int) -> float:
     """What a member brings: its value, the values that attacks have made real, or in v6 a count
     of 1 if its expected severity ends the episode."""
-    first = vehicle * rules.slots
-    values = state.known[row, rules.values_at + first :]
     if rules.level < ATTACK:
-        return float(values[0])
-    probs = state.probs[row, first:]
+        return float(state.known[row, rules.values_at + vehicle])
+    first, end = vehicle * rules.slots, (vehicle + 1) * rules.slots
     if rules.level == VULNERABILITIES:
-        return 1.0 if _risk(values, probs, rules.slots) >= FATAL_RISK else 0.0
+        return 1.0 if _risk(rules, state, row, first, end) >= FATAL_RISK else 0.0
     total = 0.0
-    for slot in range(rules.slots):
-        total += float(values[slot]) if probs[slot] == 1 else 0.0
+    for slot in range(first, end):
+        if state.probs[row, slot] == 1:
+            total += float(state.known[row, rules.values_at + slot])
     return total
 
 
 @rule
-def _risk(severities: np.ndarray, probs: np.ndarray, slots: int) -> np.float32:
+def _risk(rules: Rules, state: State, row: int, first: int, end: int) -> np.float32:
     """The expected severity in float32, added in NumPy's order, since rounding can tip it."""
-    in_lanes = slots - slots % 8
-    risk = total = pair = quad = np.float32(0)
-    for lane in range(8 if in_lanes else 0):
-        total = np.float32(0)
-        for slot in range(lane, in_lanes, 8):
-            total += severities[slot] * probs[slot]
-        pair = pair + total if lane % 2 else total
-        if lane % 2:
-            quad = quad + pair if lane % 4 == 3 else pair
-        if lane % 4 == 3:
-            risk += quad
-    for slot in range(in_lanes, slots):
-        risk += severities[slot] * probs[slot]
+    risk = _ZERO
+    rest = end - rules.slots % 8
+    if rest > first:
+        severities = state.known[row, rules.values_at + first : rules.values_at + rest]
+        risk = _dot_in_eight_lanes(severities, state.probs[row, first:rest])
+    for slot in range(rest, end):
+        risk += state.known[row, rules.values_at + slot] * state.probs[row, slot]
     return risk
+
+
+@large_rule
+def _dot_in_eight_lanes(left: np.ndarray, right: np.ndarray) -> np.float32:
+    """Every eighth product goes to one lane, and the lanes are added as a binary tree."""
+    total = _ZERO
+    for half in range(0, 8, 4):
+        four = _ZERO
+        for pair in range(half, half + 4, 2):
+            two = _ZERO
+            for lane in range(pair, pair + 2):
+                one = _ZERO
+                for index in range(lane, len(left), 8):
+                    one += left[index] * right[index]
+                two += one
+            four += two
+        total += four
+    return total
 
 
 @rule
@@ -196,7 +210,7 @@ def _reveal(rules: Rules, state: State, row: int, vehicle: int) -> None:
 @rule
 def _attack(rules: Rules, state: State, row: int, rng: Generator, target: int) -> None:
     # Drawn even when a player has chosen, so that the same targets give the same run.
-    drawn = _below(rng, rules.vehicles)
+    drawn = below(rng, rules.vehicles)
     target = drawn if target == NO_TARGET else target
     state.target[row] = target
     count(rules, state, row, target, -1)
@@ -215,7 +229,7 @@ def _attack(rules: Rules, state: State, row: int, rng: Generator, target: int) -
 def _cycle(rules: Rules, state: State, row: int, rng: Generator) -> None:
     leaving = state.cycled[row]
     if len(leaving) == 1:
-        leaving[0] = _below(rng, rules.vehicles)  # The same draw as a sample of one, but quicker.
+        leaving[0] = below(rng, rules.vehicles)  # The same draw as a sample of one, but quicker.
     else:
         _sample(rng, rules.vehicles, leaving)
     for index in range(len(leaving)):
@@ -255,8 +269,8 @@ def _create(rules: Rules, state: State, row: int, rng: Generator, vehicles: np.n
         cutoff = _lowest(keys[index * slots : (index + 1) * slots], rules.kept_slots)
         for slot in range(slots):
             kept = (rng.random() >= 0.5) | (float(keys[index * slots + slot]) <= cutoff)
-            values[first + slot] *= kept
-            probs[first + slot] *= kept
+            values[first + slot] = values[first + slot] if kept else _ZERO
+            probs[first + slot] = probs[first + slot] if kept else _ZERO
 
 
 @rule
@@ -276,11 +290,6 @@ def _lowest(keys: np.ndarray, rank: int) -> float:
 def _copy(source: np.ndarray, destination: np.ndarray) -> None:
     for index in range(len(source)):
         destination[index] = source[index]
-
-
-@allocating_rule
-def _below(rng: Generator, bound: int) -> int:
-    return int(rng.integers(0, bound))
 
 
 @allocating_rule

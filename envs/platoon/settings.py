@@ -32,26 +32,26 @@ _V6 = _V5 | {"num_vulns_min": 1, "num_vulns_max": 4}
 _DEFENSE = _V6 | {
     "attack_interval": 4,
     "cycle_interval": 5,
-    "severity_cost": 0.5,
-    "breach_severity": 10,
+    "severity_cost": 1.0,
+    "breach_severity": 8,
 }
 
 # In the order of their levels.
 TASKS = (
     Task("Platoon-v0", "PlatoonJoin-v0", "Admit ten vehicles to a platoon", -0.47, {}),
     Task("Platoon-v1", "PlatoonDanger-v0", "Admit all but two dangerous vehicles", -0.55, {}),
-    Task("Platoon-v2", "PlatoonValue-v0", "Admit the most valuable vehicles first", 2.0, {}),
+    Task("Platoon-v2", "PlatoonValue-v0", "Admit the most valuable vehicles first", 1.7, {}),
     Task(
         "Platoon-v3",
         "PlatoonAttack-v0",
         "Keep a platoon while its vehicles are attacked",
-        -0.27,
+        -0.28,
         _V3 | {"values": None, "probs": None},
     ),
-    Task("Platoon-v4", "PlatoonCycling-v0", "Attacks, and vehicles come and go", -0.33, _V4),
-    Task("Platoon-v5", "PlatoonMonitoring-v0", "Attacks show only when monitored", -0.75, _V5),
-    Task("Platoon-v6", "PlatoonVulnerabilities-v0", "Several vulnerabilities a vehicle", 55, _V6),
-    Task("PlatoonDefense-v0", None, "Find and expel compromised vehicles in time", 50, _DEFENSE),
+    Task("Platoon-v4", "PlatoonCycling-v0", "Attacks, and vehicles come and go", -0.28, _V4),
+    Task("Platoon-v5", "PlatoonMonitoring-v0", "Attacks show only when monitored", -0.78, _V5),
+    Task("Platoon-v6", "PlatoonVulnerabilities-v0", "Several vulnerabilities a vehicle", 58, _V6),
+    Task("PlatoonDefense-v0", None, "Find and expel compromised vehicles in time", 38, _DEFENSE),
 )
 GAME_IDS = tuple(task.id for task in TASKS[ATTACK:])
 _LEVELS = {id: level for level, task in enumerate(TASKS) for id in (task.id, task.alias) if id}

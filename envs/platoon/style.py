@@ -19,7 +19,7 @@ def legend(rules: Rules) -> dict[str, Color]:
 
 def events(rules: Rules, moment: Moment) -> dict[int, list[str]]:
     """What the step did, by vehicle."""
-    acted_on, monitored = moment.acted_on(rules)
+    acted_on, monitored = moment.acted_on()
     happened = [(acted_on, "monitored" if monitored else "toggled"), (moment.target, "attacked")]
     by_vehicle: dict[int, list[str]] = {}
     for vehicle, event in happened + [(vehicle, "replaced") for vehicle in moment.cycled]:
@@ -29,10 +29,10 @@ def events(rules: Rules, moment: Moment) -> dict[int, list[str]]:
 
 def slot_label(rules: Rules, moment: Moment, vehicle: int, slot: int) -> str:
     """The value with its probability as last seen; nothing for an empty slot."""
-    value = float(moment.values[vehicle, slot]) + 0.0
+    value = float(moment.known.values[vehicle, slot]) + 0.0
     if rules.level < DANGER or (rules.level >= VULNERABILITIES and not value):
         return ""
-    seen = f" | {moment.seen[vehicle, slot]:.2f}" if rules.level >= ATTACK else ""
+    seen = f" | {moment.known.probs[vehicle, slot]:.2f}" if rules.level >= ATTACK else ""
     return f"{value:.3g}{seen}"
 
 
@@ -44,5 +44,4 @@ def label_key(rules: Rules) -> str:
 
 
 def score(moment: Moment) -> str:
-    total = "" if moment.total is None else f"   return {moment.total:+.3f}"
-    return f"reward {moment.reward:+.3f}{total}"
+    return f"reward {moment.reward:+.3f}   return {moment.total:+.3f}"

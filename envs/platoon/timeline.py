@@ -55,7 +55,7 @@ def _draw_row(frame: Frame, rules: Rules, moment: Moment, top: int, bottom: int)
     for vehicle in range(rules.vehicles):
         left = LEFT + vehicle * COLUMN
         right = left + COLUMN - 4
-        color = style.MEMBER if moment.members[vehicle] else style.OUTSIDE
+        color = style.MEMBER if moment.known.members[vehicle] else style.OUTSIDE
         frame.draw.rectangle((left, top, right, bottom), color)
         for slot in range(rules.slots):
             y = top + 2 + slot * LINE

@@ -1,5 +1,6 @@
 """Many platoons stepped in one compiled loop, for one player or for two."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,13 +11,19 @@ from gymnasium.vector.utils import batch_space
 from ..compiled import kernel
 from ..vector import NEXT_STEP, Info, NativeVectorEnv, checked_actions
 from . import render, views
+from .draws import teach_numba
 from .game import split_actions
 from .instance import start_from_instance
 from .layout import NO_TARGET, Rules, State, new_state
-from .moment import capture
+from .moment import Moment
 from .rules import reset, step
 from .settings import platoon_settings
 from .views import ATTACKER, DEFENDER
+
+Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+with contextlib.suppress(ImportError):  # The kernels say so once, and run without.
+    teach_numba()
 
 
 @kernel
@@ -28,20 +35,14 @@ def _reset_batch(rules: Rules, state: State, generators: Any, chosen: np.ndarray
 
 @kernel
 def _step_batch(
-    rules: Rules,
-    state: State,
-    generators: Any,
-    chosen: np.ndarray,
-    actions: np.ndarray,
-    targets: np.ndarray,
-    rewards: np.ndarray,
-    terminated: np.ndarray,
-    truncated: np.ndarray,
+    rules: Rules, state: State, generators: Any, moves: Columns, outcome: Columns
 ) -> None:
+    chosen, actions, targets = moves
+    rewards, terminated, truncated = outcome
     for row in range(len(chosen)):
         if chosen[row]:
-            outcome = step(rules, state, row, generators[row], actions[row], targets[row])
-            rewards[row], terminated[row], truncated[row] = outcome
+            result = step(rules, state, row, generators[row], actions[row], targets[row])
+            rewards[row], terminated[row], truncated[row] = result
 
 
 class PlatoonVectorEnv(NativeVectorEnv):
@@ -66,6 +67,7 @@ class PlatoonVectorEnv(NativeVectorEnv):
         self._state = new_state(self._rules, self.num_envs)
         self.observations = self._state.observations
         self._actions = np.zeros(self.num_envs, np.int64)
+        self._returns = np.zeros(self.num_envs)  # Kept up only for pictures.
         self._targets = np.full(self.num_envs, NO_TARGET, np.int64)
 
     def _space(self) -> spaces.Space:
@@ -74,17 +76,21 @@ class PlatoonVectorEnv(NativeVectorEnv):
     def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
         _reset_batch(self._rules, self._state, self.generators, chosen)
         start_from_instance(self.settings, self._state, chosen)
+        if self.render_mode is not None:
+            self._returns[chosen] = 0
 
     def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
         self._actions = actions
         outcome = self.rewards, self.terminated, self.truncated
-        _step_batch(
-            self._rules, self._state, self.generators, chosen, actions, self._targets, *outcome
-        )
+        moves = chosen, actions, self._targets
+        _step_batch(self._rules, self._state, self.generators, moves, outcome)
+        if self.render_mode is not None:
+            self._returns += self.rewards * chosen
 
     def _render_env(self, index: int) -> Any:
         action = int(self._actions[index]) if self._state.steps[index] else -1
-        moment = capture(self._rules, self._state, index, action, float(self.rewards[index]))
+        scores = float(self.rewards[index]), float(self._returns[index])
+        moment = Moment(self._rules, self._state, index, action, *scores)
         draw = render.draw_text if self.render_mode == "ansi" else render.draw_frame
         return draw(self.settings, moment)
 
