@@ -1,0 +1,67 @@
+"""Who fills the other seats: random moves, a policy, or a weighted mix of these."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from gymport.envs.errors import UsageError
+from gymport.envs.settings import real_number
+
+from ..policy import Player, Policy
+
+UNIFORM = "uniform"
+
+
+class UniformPolicy:
+    """Any allowed action, each as likely."""
+
+    def __init__(self, space: spaces.Space) -> None:
+        self._space = copy.deepcopy(space)
+
+    def reset(self, seed: int | None = None) -> None:
+        self._space.seed(seed)
+
+    def __call__(self, observation: Any, action_mask: Any = None) -> Any:
+        if action_mask is None or not isinstance(self._space, spaces.Discrete):
+            return self._space.sample()
+        return self._space.sample(np.asarray(action_mask, np.int8))
+
+
+def _weighted(opponent: Any) -> list[tuple[Any, Any]]:
+    if isinstance(opponent, Mapping):
+        return list(opponent.items())
+    if not isinstance(opponent, list | tuple):
+        return [(opponent, 1)]
+    is_pair = [isinstance(entry, list | tuple) and len(entry) == 2 for entry in opponent]
+    return list(opponent) if all(is_pair) else [(entry, 1) for entry in opponent]
+
+
+def _policy(given: Any, space: spaces.Space) -> Policy:
+    if isinstance(given, str) and given == UNIFORM:
+        return UniformPolicy(space)
+    if not callable(given):
+        raise UsageError(
+            f'An opponent is "{UNIFORM}", a callable policy, or a list of (opponent, weight), '
+            f"not {given!r}. gymport.agents.lookup.find_policy turns a name or path into a policy."
+        )
+    return given
+
+
+class Opponent:
+    """Plays one seat. Of a mix, one member plays each whole episode."""
+
+    def __init__(self, opponent: Any, space: spaces.Space) -> None:
+        mix = _weighted(opponent)
+        self._players = [Player(_policy(given, space)) for given, _ in mix]
+        weights = np.array([real_number("An opponent's weight", weight, 0) for _, weight in mix])
+        if not weights.any():
+            raise UsageError("A mix needs an opponent whose weight is above 0.")
+        self._chances = weights / weights.sum()
+        self.player = self._players[0]
+
+    def reset(self, rng: np.random.Generator) -> None:
+        self.player = self._players[rng.choice(len(self._players), p=self._chances)]
+        self.player.reset(int(rng.integers(2**31)))

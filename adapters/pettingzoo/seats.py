@@ -1,0 +1,178 @@
+"""One player's side of a PettingZoo game, as a Gymnasium env."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from pettingzoo import AECEnv, ParallelEnv
+
+from gymport.envs.base import checked_action
+from gymport.envs.errors import UsageError, unknown_name
+
+from ..policy import Policy
+from . import platoon
+from .eras import reset_parallel
+from .opponents import UNIFORM, Opponent
+
+Info = dict[str, Any]
+Outcome = tuple[Any, float, bool, bool, Info]
+
+# The game gets the seed itself, and the opponents must not repeat its draws.
+_OPPONENT_STREAM = (0x5EA7,)
+
+
+def _mask_in(observation: Any, info: Mapping[str, Any]) -> Any:
+    """PettingZoo's games keep their masks in either place."""
+    if isinstance(observation, Mapping) and "action_mask" in observation:
+        return observation["action_mask"]
+    return info.get("action_mask")
+
+
+class Seat(gymnasium.Env):
+    """What `seat` returns. The episode ends when it does for `agent`."""
+
+    def __init__(self, game: Any, agent: Any, opponent: Any = UNIFORM) -> None:
+        if agent not in game.possible_agents:
+            raise unknown_name("agent", agent, map(str, game.possible_agents))
+        self.game, self.agent = game, agent
+        self.observation_space = game.observation_space(agent)
+        self.action_space = game.action_space(agent)
+        self.metadata = {"render_modes": [], **game.metadata}
+        self.render_mode = getattr(game, "render_mode", None)
+        others = [other for other in game.possible_agents if other != agent]
+        # A policy may have a memory, which two seats must not share.
+        self._opponents = {
+            other: Opponent(
+                copy.deepcopy(opponent) if index else opponent, game.action_space(other)
+            )
+            for index, other in enumerate(others)
+        }
+        self._opponent_rng = np.random.default_rng()
+        self._latest: tuple[Any, Info] | None = None
+        self._running = False
+
+    @property
+    def settings(self) -> Any:
+        """The platoon game's settings, from which scripted policies are built."""
+        return self.game.unwrapped.settings
+
+    @property
+    def opponents(self) -> dict[Any, Policy]:
+        """The policy in each other seat, for this episode."""
+        return {other: opponent.player.policy for other, opponent in self._opponents.items()}
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        seed = int(seed) if isinstance(seed, np.integer) else seed
+        super().reset(seed=seed)
+        if seed is not None:
+            stream = np.random.SeedSequence(seed, spawn_key=_OPPONENT_STREAM)
+            self._opponent_rng = np.random.default_rng(stream)
+        for opponent in self._opponents.values():
+            opponent.reset(self._opponent_rng)
+        observation, info = self._begin(seed, options)
+        self._latest, self._running = (observation, info), True
+        return observation, dict(info)
+
+    def step(self, action: Any) -> Outcome:
+        if not self._running:
+            raise ResetNeeded("No episode is running. Call reset() before step().")
+        space = self.action_space
+        if isinstance(space, gymnasium.spaces.Discrete) and space.start == 0:
+            # Before the opponents move, so that a refused action costs them no draw.
+            action = checked_action(action, int(space.n))
+        observation, reward, terminated, truncated, info = self._advance(action)
+        self._latest, self._running = (observation, info), not (terminated or truncated)
+        return observation, float(reward), bool(terminated), bool(truncated), dict(info)
+
+    def action_masks(self) -> np.ndarray | None:
+        """The allowed actions. None if the game has no masks and its actions aren't Discrete."""
+        if self._latest is None:
+            raise ResetNeeded("Call reset() before action_masks().")
+        mask = _mask_in(*self._latest)
+        if mask is not None:
+            return np.array(mask, bool)
+        space = self.action_space
+        return np.ones(space.n, bool) if isinstance(space, gymnasium.spaces.Discrete) else None
+
+    def render(self) -> Any:
+        return self.game.render()
+
+    def close(self) -> None:
+        self.game.close()
+
+    def _move_of(self, other: Any, observation: Any, info: Info) -> Any:
+        return self._opponents[other].player.act(observation, _mask_in(observation, info), info)
+
+    def _never_moves(self) -> UsageError:
+        return UsageError(f"{self.agent!r} has no first move in this episode. Take another seat.")
+
+    def _begin(self, seed: int | None, options: Info | None) -> tuple[Any, Info]:
+        raise NotImplementedError
+
+    def _advance(self, action: Any) -> Outcome:
+        raise NotImplementedError
+
+
+class _ParallelSeat(Seat):
+    def _begin(self, seed: int | None, options: Info | None) -> tuple[Any, Info]:
+        self._observations, self._infos = reset_parallel(self.game, seed, options)
+        if self.agent not in self.game.agents:
+            raise self._never_moves()
+        return self._view_of(self.agent)
+
+    def _advance(self, action: Any) -> Outcome:
+        moves = {
+            one: action if one == self.agent else self._move_of(one, *self._view_of(one))
+            for one in self.game.agents
+        }
+        self._observations, *outcome, self._infos = self.game.step(moves)
+        reward, terminated, truncated = (by_agent[self.agent] for by_agent in outcome)
+        observation, info = self._view_of(self.agent)
+        return observation, reward, terminated, truncated, info
+
+    def _view_of(self, agent: Any) -> tuple[Any, Info]:
+        return self._observations[agent], self._infos.get(agent, {})
+
+
+class _TurnSeat(Seat):
+    def _begin(self, seed: int | None, options: Info | None) -> tuple[Any, Info]:
+        self.game.reset(seed=seed, options=options)
+        observation, self._early_reward, terminated, truncated, info = self._await_turn()
+        if terminated or truncated:
+            raise self._never_moves()
+        return observation, info
+
+    def _advance(self, action: Any) -> Outcome:
+        self.game.step(action)
+        observation, reward, terminated, truncated, info = self._await_turn()
+        # reset() has no place for what was earned before the first move.
+        reward, self._early_reward = reward + self._early_reward, 0.0
+        return observation, reward, terminated, truncated, info
+
+    def _await_turn(self) -> Outcome:
+        while (other := self.game.agent_selection) != self.agent:
+            observation, _, terminated, truncated, info = self.game.last()
+            is_out = terminated or truncated
+            self.game.step(None if is_out else self._move_of(other, observation, info))
+        return self.game.last()
+
+
+def seat(game: Any, agent: Any, opponent: Any = UNIFORM, **arguments: Any) -> Seat:
+    """`agent`'s side of a parallel or AEC game, or of the platoon game with this id.
+
+    `opponent` plays every other side. It is "uniform", a callable policy, or a mix given as
+    `[(opponent, weight), ...]`. `reset(seed=)` seeds it, and it is reset before each episode.
+    With an id, `arguments` go to `platoon.parallel_env`.
+    """
+    if isinstance(game, str):
+        game = platoon.parallel_env(game, **arguments)
+    elif arguments:
+        raise UsageError(f"The game is already made. Give {', '.join(arguments)} when making it.")
+    if isinstance(game, AECEnv):
+        return _TurnSeat(game, agent, opponent)
+    if isinstance(game, ParallelEnv):
+        return _ParallelSeat(game, agent, opponent)
+    raise UsageError(f"A seat needs a PettingZoo game or a platoon id, not {game!r}.")
