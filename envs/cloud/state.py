@@ -69,12 +69,12 @@ class Arena:
 
 
 def _record_type(cls: type) -> np.dtype:
-    columns: dict[Any, Any] = {float: np.float64, int: np.int32, bool: np.bool_}
+    columns: dict[Any, Any] = {float: np.float64, int: np.int64, bool: np.bool_}
     layout = [
         (each.name, columns.get(each.type) or (_record_type(Resource), (SLOTS,)))
         for each in fields(cls)
     ]
-    return np.dtype((np.record, np.dtype(layout, align=True)))
+    return np.dtype(layout, align=True)
 
 
 def arena_records(count: int) -> np.ndarray:

@@ -12,12 +12,12 @@ from .actions import ACTION_COUNT, write_mask
 from .curriculum import Curriculum
 from .observation import observation_space, write_observation
 from .scenarios import ORDINARY
-from .state import EPISODE_STEPS, STATUS_FIELDS, arena_records
+from .state import EPISODE_STEPS, STATUS_FIELDS, Arena, arena_records
 
 
 @kernel
 def _reset_batch(
-    arenas: np.ndarray,
+    arenas: Any,
     generators: Any,
     chosen: np.ndarray,
     episode: tuple[int, int, float],
@@ -32,7 +32,7 @@ def _reset_batch(
 
 @kernel
 def _step_batch(
-    arenas: np.ndarray,
+    arenas: Any,
     generators: Any,
     chosen: np.ndarray,
     actions: np.ndarray,
@@ -51,7 +51,7 @@ def _step_batch(
 
 
 @kernel
-def _mask_batch(arenas: np.ndarray, masks: np.ndarray) -> None:
+def _mask_batch(arenas: Any, masks: np.ndarray) -> None:
     for index in range(len(arenas)):
         write_mask(arenas[index], masks[index])
 
@@ -80,7 +80,10 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
             max_episode_steps,
             render_mode,
         )
-        self.arenas = arena_records(self.num_envs)
+        self.arenas: Any = arena_records(self.num_envs)
+        if isinstance(self.generators, list):
+            # There is no Numba, and plain Python reads records many times slower than objects.
+            self.arenas = [Arena() for _ in range(self.num_envs)]
 
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now, with one row for each env."""
@@ -98,8 +101,14 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
         _step_batch(self.arenas, self.generators, chosen, actions, *outputs)
 
     def _info(self) -> dict[str, np.ndarray]:
-        return {key: self.arenas[name].copy() for key, name in STATUS_FIELDS.items()}
+        return {key: self._column(name) for key, name in STATUS_FIELDS.items()}
+
+    def _column(self, name: str) -> np.ndarray:
+        if isinstance(self.arenas, list):
+            return np.array([getattr(arena, name) for arena in self.arenas])
+        return self.arenas[name].copy()
 
     def _render_env(self, index: int) -> Any:
         draw = render.draw_text if self.render_mode == "ansi" else render.draw_frame
-        return draw(self.arenas[index])
+        arenas = self.arenas if isinstance(self.arenas, list) else self.arenas.view(np.recarray)
+        return draw(arenas[index])
