@@ -5,6 +5,7 @@ python tasks.py test         run every tox cell; further arguments go to tox
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -29,6 +30,14 @@ def environment(name: str, *requirements: str) -> Path:
     return commands
 
 
+def expose_pyenv_interpreters() -> None:
+    """pyenv's shims refuse the versions that are not selected, so tox would take them as absent."""
+    if pyenv := shutil.which("pyenv"):
+        root = Path(subprocess.check_output([pyenv, "root"], text=True).strip())
+        folders = map(str, root.glob("versions/*/bin"))
+        os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], *folders])
+
+
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 10):  # noqa: UP036 (this file is the first that a user runs)
         sys.exit("gymport needs Python 3.10 or later.")
@@ -36,7 +45,8 @@ def main(task: str = "", *arguments: str) -> None:
         run(environment(".venv", ".") / "gymport", "run", "examples/rllab/trpo_puck.py")
         print(f"The learning curve is in {ROOT / 'out' / 'trpo_puck' / 'progress.csv'}")
     elif task == "test":
-        tox = environment(".venv-tox", "tox>=4.21") / "tox"
+        expose_pyenv_interpreters()
+        tox = environment(".venv-tox", "tox>=4.71") / "tox"
         run(tox, "run-parallel", "--parallel-no-spinner", "--parallel-live", *arguments)
     else:
         print(__doc__)

@@ -1,0 +1,125 @@
+"""Shows policies at play: in a window, as text, or in a file."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+from gymport.adapters.recording import record
+from gymport.adapters.targets import make_target
+from gymport.envs.errors import MissingDependency, UsageError
+from gymport.envs.platoon.game import PlatoonGame
+from gymport.envs.window import Window, open_display
+
+from .duel import play_episode
+from .evaluation import evaluate
+from .lookup import find_policy
+
+DEFAULT_FPS = 30
+
+
+class WindowClosed(Exception):
+    """The user has seen enough."""
+
+
+def has_screen() -> bool:
+    try:
+        open_display().display.quit()
+    except (UsageError, MissingDependency):
+        return False
+    return True
+
+
+class Stage:
+    """Where an env's renderings go: to the file `out`, as text to `echo`, or else to a window."""
+
+    def __init__(
+        self,
+        out: str | os.PathLike[str] | None = None,
+        echo: Callable[[str], Any] | None = None,
+        fps: float | None = None,
+    ) -> None:
+        self.out, self.echo, self.fps = out, echo, fps
+        self.render_mode = "ansi" if echo else "rgb_array"
+
+    @contextlib.contextmanager
+    def showing(self, env: Any, title: str) -> Iterator[Callable[[], None]]:
+        """Yield a function that shows the env as it is now."""
+        if self.render_mode not in env.metadata.get("render_modes", ()):
+            raise UsageError(
+                f"{title} has no {self.render_mode} render mode. "
+                + ("Record it with --out, or use a screen." if self.echo else "Try --text.")
+            )
+        fps = self.fps or env.metadata.get("render_fps") or DEFAULT_FPS
+        if echo := self.echo:
+            yield lambda: echo(env.render())
+        elif self.out is None:
+            with contextlib.closing(Window(title, fps)) as window:
+                yield lambda: _show_in(window, env)
+        elif Path(self.out).suffix.lower() == ".png":
+            with record(self.out, fps) as add:
+                yield lambda: None
+                add(getattr(getattr(env, "unwrapped", env), "timeline", env.render)())
+        else:
+            with record(self.out, fps) as add:
+                yield lambda: add(env.render())
+
+
+def _show_in(window: Window, env: Any) -> None:
+    window.show(env.render())
+    if window.closed_by_user():
+        raise WindowClosed
+
+
+class _Shown(gymnasium.Wrapper):
+    def __init__(self, env: gymnasium.Env, show: Callable[[], None]) -> None:
+        super().__init__(env)
+        self._show = show
+
+    def reset(self, **arguments: Any) -> Any:
+        result = self.env.reset(**arguments)
+        self._show()
+        return result
+
+    def step(self, action: Any) -> Any:
+        result = self.env.step(action)
+        self._show()
+        return result
+
+
+def play_env(
+    target: str,
+    policy: str,
+    stage: Stage,
+    settings: Mapping[str, Any] | None = None,
+    episodes: int = 1,
+    seed: int = 0,
+    max_steps: int | None = None,
+) -> list[float]:
+    """Show the episodes that `gymport eval` plays for this seed, and return their returns."""
+    with make_target(target, settings, stage.render_mode) as env:
+        player = find_policy(policy, env)
+        with stage.showing(env, target) as show:
+            return evaluate(_Shown(env, show), player, episodes, seed, max_steps=max_steps).returns
+
+
+def play_duel(
+    id: str,
+    defender: str,
+    attacker: str,
+    stage: Stage,
+    settings: Mapping[str, Any] | None = None,
+    episodes: int = 1,
+    seed: int = 0,
+) -> list[float]:
+    """Show the episodes that `gymport duel` plays, and return the defender's returns."""
+    game = PlatoonGame(id, settings, stage.render_mode)
+    players = find_policy(defender, game, "defender"), find_policy(attacker, game, "attacker")
+    with contextlib.closing(game), stage.showing(game, id) as show:
+        return [
+            play_episode(game, *players, seed + episode, lambda *_: show()).defender_return
+            for episode in range(episodes)
+        ]

@@ -1,0 +1,81 @@
+"""Runs every example, and every `python` and `console` block in the README and the docs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from compat_tests.support import ROOT, framework
+
+for name in "torch", "stable_retro", "pettingzoo":
+    framework(name)
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def run(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    def run_there(*command):
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run_there
+
+
+def page_as_script(page):
+    """One script that runs the page's blocks in order, so later ones find the earlier ones' work."""
+    lines = []
+    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        assert language in ("python", "console", "sh", "text", "toml", "yaml", "json", "csv")
+        if language == "python":
+            lines.append(code)
+        elif language == "console":
+            for command in re.findall(r"^\$ (.*)", code.replace("\\\n", " "), re.MULTILINE):
+                lines.append(f"subprocess.run({command!r}, shell=True, check=True, env=_clean)")
+    body = "\n".join(lines)
+    # Worker processes import the script again, and must not run the page.
+    return (
+        "if __name__ == '__main__':\n"
+        "    import os, subprocess\n"
+        "    _clean = dict(os.environ)\n"
+        f"    exec(compile({body!r}, {page.name!r}, 'exec'))\n"
+    )
+
+
+@every_page
+def test_the_code_on_a_page_runs(page, run, tmp_path):
+    (tmp_path / "page.py").write_text(page_as_script(page), encoding="utf-8")
+    run(sys.executable, "page.py")
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for file, anchor in LINK.findall(BLOCK.sub("", page.read_text(encoding="utf-8"))):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
+def test_an_example_runs_and_reports(example, run):
+    assert run(sys.executable, f"examples/{example}").strip()
