@@ -100,7 +100,7 @@ def play_env(
     max_steps: int | None = None,
 ) -> list[float]:
     """Show the episodes that `gymport eval` plays for this seed, and return their returns."""
-    with make_target(target, settings, stage.render_mode) as env:
+    with contextlib.closing(make_target(target, settings, stage.render_mode)) as env:
         player = find_policy(policy, env)
         with stage.showing(env, target) as show:
             return evaluate(_Shown(env, show), player, episodes, seed, max_steps=max_steps).returns

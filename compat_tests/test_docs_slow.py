@@ -36,7 +36,7 @@ def run(tmp_path):
 
 
 def page_as_script(page):
-    """One script that runs the page's blocks in order, so later ones find the earlier ones' work."""
+    """One script that runs the page's blocks in order, so that each can build on the last."""
     lines = []
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         assert language in ("python", "console", "sh", "text", "toml", "yaml", "json", "csv")

@@ -33,8 +33,6 @@ def random_actions(env, count, seed=0):
 
 @every_id
 def test_passes_gymnasiums_checker(id):
-    if id == "CloudArena-v0":
-        pytest.xfail("its steps draw from a running counter, not from the seed")
     check_env(gymnasium.make(id).unwrapped, skip_render_check=True)
 
 
