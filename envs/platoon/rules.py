@@ -33,7 +33,7 @@ allocating_rule = rule_with(_nrt=True, forceinline=False)
 _ZERO = np.float32(0)
 
 
-@large_rule
+@rule
 def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
     known = state.known[row]
     known[:] = 0
@@ -68,7 +68,7 @@ def step(
     time = int(state.steps[row])
     if rules.modes_at >= 0:
         # The observation shows the mode of the step that has just been played.
-        state.known[row, rules.modes_at : rules.modes_at + rules.vehicles] = time % 2
+        state.known[row][rules.modes_at : rules.modes_at + rules.vehicles].fill(time % 2)
     if action:
         _defend(rules, state, row, action, time)
     state.target[row] = NO_TARGET
@@ -241,7 +241,7 @@ def _cycle(rules: Rules, state: State, row: int, rng: Generator) -> None:
             _reveal(rules, state, row, int(leaving[index]))
 
 
-@large_rule
+@rule
 def _create(rules: Rules, state: State, row: int, rng: Generator, vehicles: np.ndarray) -> None:
     """Draw new values and probabilities for these vehicles, none of which is a member."""
     slots, values, probs = rules.slots, state.known[row, rules.values_at :], state.probs[row]
@@ -269,8 +269,9 @@ def _create(rules: Rules, state: State, row: int, rng: Generator, vehicles: np.n
         cutoff = _lowest(keys[index * slots : (index + 1) * slots], rules.kept_slots)
         for slot in range(slots):
             kept = (rng.random() >= 0.5) | (float(keys[index * slots + slot]) <= cutoff)
-            values[first + slot] = values[first + slot] if kept else _ZERO
-            probs[first + slot] = probs[first + slot] if kept else _ZERO
+            # Multiplied, since a branch on a coin is mispredicted half the time.
+            values[first + slot] *= kept
+            probs[first + slot] *= kept
 
 
 @rule
@@ -281,7 +282,7 @@ def _lowest(keys: np.ndarray, rank: int) -> float:
         above = 1.0
         for index in range(len(keys)):
             key = float(keys[index])
-            above = min(above, key if key > found else 1.0)
+            above = min(above, key + (key <= found))
         found = above
     return found
 

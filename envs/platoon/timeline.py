@@ -75,5 +75,6 @@ def as_canvas(settings: PlatoonSettings, history: Sequence[Moment]) -> Any:
     ipycanvas = require("ipycanvas", "notebook")
     picture = as_image(settings, history)
     canvas = ipycanvas.Canvas(width=picture.shape[1], height=picture.shape[0])
-    canvas.put_image_data(picture)
+    # Without an alpha channel ipycanvas sends a JPEG, which smears the text.
+    canvas.put_image_data(np.pad(picture, ((0, 0), (0, 0), (0, 1)), constant_values=255))
     return canvas
