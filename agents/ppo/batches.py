@@ -66,7 +66,7 @@ class SerialBatch(EnvBatch):
         # Copied before the resets, since an env may write every observation into one array.
         reached = np.stack([flat_row(self.observation_space, one) for one in observations])
         self.observations, infos_now = reached.copy(), list(infos)
-        for index in np.flatnonzero(np.logical_or(terminated, truncated)):
+        for index in np.flatnonzero(np.logical_or(terminated, truncated)).tolist():
             observation, infos_now[index] = self.envs[index].reset()
             self.observations[index] = flat_row(self.observation_space, observation)
         self._read_masks(infos_now)

@@ -51,7 +51,10 @@ def _parse_yaml(text: str) -> Any:
         pass
 
     # `yaml.dump` tags the layers of a config that was written in Python.
-    Loader.add_constructor("tag:yaml.org,2002:python/tuple", Loader.construct_sequence)
+    Loader.add_constructor(
+        "tag:yaml.org,2002:python/tuple",
+        lambda loader, node: loader.construct_sequence(node, deep=True),
+    )
     Loader.add_constructor(
         "tag:yaml.org,2002:map", lambda loader, node: _named_once(loader.construct_pairs(node))
     )

@@ -31,7 +31,8 @@ def is_run_folder(path: str | os.PathLike[str]) -> bool:
 
 
 def read_plan(folder: str | os.PathLike[str]) -> Plan:
-    path = Path(folder, CONFIG)
+    """The plan of a run, given its folder or a checkpoint in it."""
+    path = (Path(folder).parent if Path(folder).is_file() else Path(folder)) / CONFIG
     if not path.is_file():
         raise UsageError(f"{folder} is not a run folder: it has no {CONFIG}.")
     try:
@@ -49,7 +50,7 @@ def write_plan(folder: Path, plan: Plan) -> None:
 
 def run_env(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any], str | None]:
     """The target, env settings and seat in which to judge a run, or a checkpoint in its folder."""
-    plan = read_plan(Path(path).parent if Path(path).is_file() else path)
+    plan = read_plan(path)
     role = "defender" if plan.self_play else plan.role
     return plan.target, judged_env_settings(plan.core_id, plan.env), role
 
@@ -118,7 +119,7 @@ def write_progress(folder: Path, rows: list[Row]) -> None:
 
 
 def write_curve(folder: Path, rows: list[Row]) -> None:
-    curves = {
+    curves: dict[str, Any] = {
         name.removesuffix("_return").replace("_", " "): [row.get(name) for row in rows]
         for name in rows[-1]
         if name.endswith("_return") and not name.startswith("attacker")

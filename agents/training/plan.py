@@ -12,6 +12,7 @@ import gymnasium
 
 from gymport.adapters.targets import names_code
 from gymport.envs.errors import UsageError
+from gymport.envs.platoon.settings import GAME_IDS
 from gymport.envs.registry import LISTINGS
 from gymport.envs.settings import one_of, whole_number
 
@@ -74,6 +75,8 @@ def make_plan(
     one_of("role", role, (None, *ROLES))
     if self_play and (role or opponent):
         raise UsageError("Self-play trains both seats, so it takes no role and no opponent.")
+    if (role or opponent or self_play) and core_id(target) not in GAME_IDS:
+        raise UsageError(f"Only the platoon game has seats: {', '.join(GAME_IDS)}. Not {target}.")
     if role or opponent:
         role, opponent = role or "defender", _anchored(opponent or "uniform")
     env = default_env_settings(core_id(target)) | dict(env_settings)

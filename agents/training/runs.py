@@ -76,6 +76,8 @@ def resume(
     progress: bool = False,
 ) -> TrainingResult:
     """Continue a run from its last checkpoint, with its stored settings, to `steps` in all."""
+    if Path(folder).is_file():
+        raise UsageError(f"{folder} is a file. Give the run's folder.")
     plan = read_plan(folder)
     if steps is not None:
         plan = replace(plan, ppo=replace(plan.ppo, steps=steps))
