@@ -1,0 +1,1 @@
+"""Turning a launcher's calls into jobs, and running them."""

@@ -1,0 +1,133 @@
+"""One experiment as plain data, and the function that runs it into its folder."""
+
+import csv
+import os
+import pickle
+import traceback
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gymport.envs.errors import UsageError
+
+from ... import logger, seeding
+from ..sampling import parallel_sampler
+from ..training import plotter
+from .stubs import StubBase, concretize, describe
+
+
+class TaskFailed(RuntimeError):
+    """An experiment ended with an error. Its own traceback has been printed."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `run_experiment_lite` that decide how a task runs."""
+
+    n_parallel: int = 1
+    seed: int | None = None
+    snapshot_mode: str = "all"
+    snapshot_gap: int = 1
+    plot: bool = False
+    resume_from: str | None = None
+    log_tabular_only: bool = False
+    tabular_log_file: str = "progress.csv"
+    text_log_file: str = "debug.log"
+    params_log_file: str = "params.json"
+    variant_log_file: str = "variant.json"
+
+
+@dataclass(frozen=True)
+class Job:
+    exp_name: str
+    log_dir: str
+    # The pickled pair of task and variant. Opening it imports the user's modules, and whatever
+    # those draw as they load has to come after the seeding.
+    task: bytes = field(repr=False)
+    options: Options = Options()
+    # Environment variables, which the mode sets before the job's process starts.
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+def run_job(job: Job) -> None:
+    """Run a job in this process, which should be a fresh one. The task's errors pass through."""
+    options, folder = job.options, Path(job.log_dir)
+    with logger.session():
+        if options.seed is not None:
+            seeding.set_seed(options.seed)
+        # The workers start before the log files are attached, so that only one process writes.
+        parallel_sampler.initialize(options.n_parallel)
+        try:
+            logger.add_text_output(folder / options.text_log_file)
+            logger.set_snapshot_dir(job.log_dir)
+            logger.set_snapshot_mode(options.snapshot_mode)
+            logger.set_snapshot_gap(options.snapshot_gap)
+            logger.set_log_tabular_only(options.log_tabular_only)
+            logger.push_prefix(f"[{job.exp_name}] ")
+            _run_task(job)
+            if options.plot:
+                plotter.save_plot()
+        except Exception:
+            with (folder / options.text_log_file).open("a", encoding="utf-8") as text_log:
+                traceback.print_exc(file=text_log)
+            raise
+        finally:
+            parallel_sampler.singleton_pool.terminate()
+
+
+def _run_task(job: Job) -> None:
+    options, folder = job.options, Path(job.log_dir)
+    task, variant = pickle.loads(job.task)
+    progress = folder / options.tabular_log_file
+    # A snapshot is opened before any file is written, so that a bad one costs the folder nothing.
+    algo = _resumed_algorithm(options.resume_from) if options.resume_from else None
+    if variant is not None:
+        logger.log_variant(folder / options.variant_log_file, variant)
+    if algo is not None:
+        logger.add_tabular_output(progress, keep_rows=_rows_before(algo.current_itr, progress))
+        outcome = algo.train()
+    else:
+        logger.add_tabular_output(progress)
+        if isinstance(task, StubBase):
+            logger.log_variant(folder / options.params_log_file, _parameters(job, task))
+            outcome = concretize(task)
+        else:
+            task(variant)
+            return
+    if isinstance(outcome, Iterator):  # Some algorithms' `train` is a generator.
+        for _ in outcome:
+            pass
+
+
+def _parameters(job: Job, call: StubBase) -> dict[str, Any]:
+    recorded = vars(call)
+    arguments = describe(recorded.get("kwargs", {})) | {"algo": describe(recorded.get("obj"))}
+    names = {"exp_name": job.exp_name, "log_dir": job.log_dir}
+    return asdict(job.options) | names | {"json_args": arguments}
+
+
+def _resumed_algorithm(path: str) -> Any:
+    from ..snapshots import open_snapshot
+
+    snapshot = open_snapshot(path)
+    if not isinstance(snapshot, dict) or "algo" not in snapshot:
+        raise UsageError(
+            f"{path} holds no algorithm, so it cannot be resumed. Give its policy to a new one: "
+            "TRPO(policy=load_policy(path), ...)."
+        )
+    algo = snapshot["algo"]
+    # Using these raises the reason, if one of them could not be rebuilt.
+    _ = algo.train, getattr(getattr(algo, "env", None), "reset", None)
+    algo.current_itr = snapshot["itr"] + 1 if "itr" in snapshot else getattr(algo, "current_itr", 0)
+    return algo
+
+
+def _rows_before(iteration: int, progress: Path) -> int:
+    """How many rows of an earlier progress.csv a run that goes on at `iteration` keeps."""
+    if not os.path.isfile(progress):
+        return 0
+    with progress.open(newline="", encoding="utf-8") as file:
+        labels = [row.get("Iteration") or "" for row in csv.DictReader(file)]
+    numbers = [int(label) if label.isdecimal() else index for index, label in enumerate(labels)]
+    return sum(number < iteration for number in numbers)

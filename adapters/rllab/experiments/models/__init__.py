@@ -1,0 +1,1 @@
+"""Policies, baselines, and what they are made of."""

@@ -1,0 +1,1 @@
+"""Collecting paths, in this process or in workers."""

@@ -1,0 +1,1 @@
+"""The spellings of `sandbox.rocky.tf`. They need no TensorFlow."""

@@ -1,0 +1,1 @@
+"""Algorithms and their optimizers."""
