@@ -19,25 +19,30 @@ MAX_CACHED_ACTIONS = 8192
 Outcome = tuple[Sequence[float], bool, bool, dict[str, Any]]
 
 
-def checked_action(action: Any, space: gymnasium.Space, players: int = 1) -> np.ndarray:
-    """The action as whole numbers, if it lies in a pad's space. SB3 gives buttons as floats."""
-    low, high = 0, 2
-    if isinstance(space, spaces.Discrete):
-        high, wanted = int(space.n), f"a whole number from 0 to {space.n - 1}"
-    elif isinstance(space, spaces.MultiDiscrete):
-        high, wanted = space.nvec, f"{len(space.nvec)} whole numbers, each below its limit"
-    else:
-        wanted = "one 0 or 1 for each button" + (" of each player in turn" if players > 1 else "")
+def checked_action(action: Any, space: gymnasium.Space) -> Any:
+    """The action as an int or a list of ints, if it lies in a pad's space. SB3 gives floats.
+
+    Plain Python is used, because NumPy is many times slower on a dozen numbers.
+    """
     try:
-        given = np.asarray(action, np.float64)
+        given = np.asarray(action).tolist()
+        if isinstance(space, spaces.MultiBinary):
+            if len(given) == space.n and set(given) <= {0, 1}:
+                return [*map(int, given)]
+        elif isinstance(space, spaces.MultiDiscrete):
+            if all(one in range(n) for one, n in zip(given, space.nvec.tolist(), strict=True)):
+                return [*map(int, given)]
+        elif isinstance(space, spaces.Discrete) and given in range(space.n):
+            return int(given)
     except (TypeError, ValueError):
-        given = np.array(np.nan)
-    if given.shape != space.shape or not (
-        ((low <= given) & (given < high) & (given == np.floor(given))).all()
-    ):
-        shown = " ".join(repr(action).split())
-        raise UsageError(f"Action {shown} is outside {space}: give {wanted}.")
-    return given.astype(np.int64)
+        pass
+    if isinstance(space, spaces.MultiBinary):
+        wanted = "a flat list with a 0 or 1 for each button of each player"
+    elif isinstance(space, spaces.MultiDiscrete):
+        wanted = "a list of whole numbers, each below its limit"
+    else:
+        wanted = "one whole number in that range"
+    raise UsageError(f"Action {' '.join(repr(action).split())} is outside {space}: give {wanted}.")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -143,19 +148,18 @@ class Console(gymnasium.Env):
 
     def _decode_once(self, action: Any) -> Any:
         if not isinstance(action, np.ndarray):
-            action = checked_action(action, self.action_space, self.players)
+            action = np.array(checked_action(action, self.action_space))
         key = (action.dtype, action.shape, action.tobytes())
         if key not in self._decoded:
             if len(self._decoded) >= MAX_CACHED_ACTIONS:
                 self._decoded.clear()
-            checked = checked_action(action, self.action_space, self.players)
-            self._decoded[key] = self._decode(checked)
+            self._decoded[key] = self._decode(checked_action(action, self.action_space))
         return self._decoded[key]
 
     def _observe(self) -> np.ndarray:
         return self.screen()
 
-    def _decode(self, action: np.ndarray) -> Any:
+    def _decode(self, action: Any) -> Any:
         """What `_advance` gets for a valid action. It is cached."""
         return action
 

@@ -109,7 +109,7 @@ class PadPolicy(Controller):
 
     def choose(self) -> Choice:
         action = self._player.act(self._observe(), None, self.console.variables())
-        return checked_action(action, spaces.MultiBinary(self.console.num_buttons)), None
+        return np.array(checked_action(action, spaces.MultiBinary(self.console.num_buttons))), None
 
 
 class PadModel(PadPolicy):

@@ -50,11 +50,12 @@ class ButtonDiscretizer(PadWrapper, gymnasium.utils.RecordConstructorArgs):
         )
 
     def _mask(self, combo: list[str]) -> np.ndarray:
-        known = [name for name in self.buttons if name is not None]
+        whole = {name: index for index, name in enumerate(self.buttons) if name is not None}
+        known = {half: index for name, index in whole.items() for half in name.split("/")} | whole
         for name in combo:
             if name not in known:
                 raise unknown_name("button", name, known)
-        pressed = sorted({self.buttons.index(name) for name in combo})
+        pressed = sorted({known[name] for name in combo})
         game = self.unwrapped
         if (
             game.drops_buttons(pressed)

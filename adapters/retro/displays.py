@@ -88,7 +88,7 @@ class _PlayDisplay(_Display):
     """Runs at the game's speed. Closing the window ends the program, as a play loop never does."""
 
     def __init__(self, env: RetroVecEnv, names: list[str | None], layout: Layout) -> None:
-        super().__init__(env, names, layout, env.metadata["render_fps"])
+        super().__init__(env, names, layout, env.steps_per_second)
         self._on_keyboard = np.zeros(env.num_buttons, np.int8)
         self.scene.keys = env.keys
 

@@ -1,5 +1,6 @@
 """stable-retro's env as a console. Importing this module imports stable-retro."""
 
+import functools
 import gzip
 import os
 import zlib
@@ -9,15 +10,21 @@ from typing import Any
 import numpy as np
 
 from gymport.envs.errors import UsageError
+from gymport.envs.settings import one_of
 
-from .console import Console, Outcome
+from .console import Console, Outcome, checked_action
 from .discretizer import filter_drops
 from .games import Game
-from .library import check_files, find_rom, import_retro
+from .library import check_state, find_json, find_rom, import_retro
 from .scenario import WatchedData
 
 retro = import_retro()
 RetroEnv: Any = retro.RetroEnv
+
+
+@functools.cache
+def _button_mask(bits: int, buttons: int) -> np.ndarray:
+    return np.array([bits >> place & 1 for place in range(buttons)], np.uint8)
 
 
 class Emulator(Console, RetroEnv):
@@ -27,12 +34,19 @@ class Emulator(Console, RetroEnv):
         self._game = game
         inttype = game.settings["inttype"]
         name, _ = find_rom(game.name, inttype)
-        scenario_path = check_files(name, game.state, game.settings.get("scenario"), inttype)
+        check_state(name, game.state, inttype)
+        find_json(name, game.settings.get("info") or "data", inttype)
+        scenario_path = find_json(name, game.settings.get("scenario") or "scenario", inttype)
+        for setting, kind in (("use_restricted_actions", "Actions"), ("obs_type", "Observations")):
+            if setting in game.settings:
+                one_of(setting, game.settings[setting], getattr(retro, kind))
         start = retro.State.DEFAULT if game.state is None else game.state
         try:
             RetroEnv.__init__(self, name, start, players=game.players, **game.settings)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise self._bad_state_file() from error
+        except AssertionError as error:
+            raise UsageError(f"{error}. Check that both are valid JSON.") from None
         try:
             fps = round(self.em.get_screen_rate())
             self._switch_on(fps, game.max_episode_steps, game.multi_rewards, game.render_mode)
@@ -71,15 +85,7 @@ class Emulator(Console, RetroEnv):
         return filter_drops(self, pressed)
 
     def action_to_array(self, a: Any) -> list[np.ndarray]:
-        if self.use_restricted_actions != retro.Actions.MULTI_DISCRETE:
-            return RetroEnv.action_to_array(self, np.asarray(a).tolist())
-        # stable-retro splits these by the number of buttons, which fails for two players.
-        masks = []
-        for choices in np.reshape(a, (self.players, -1)):
-            groups = zip(self.button_combos, choices, strict=True)
-            bits = np.bitwise_or.reduce([group[choice] for group, choice in groups])
-            masks.append((bits >> np.arange(self.num_buttons) & 1).astype(np.uint8))
-        return masks
+        return [mask.copy() for mask in self._decode(checked_action(a, self.action_space))]
 
     def close(self) -> None:
         self.stop_record()  # A movie is written only when it is stopped.
@@ -87,8 +93,22 @@ class Emulator(Console, RetroEnv):
         Console.close(self)
         self._frames = None
 
-    def _decode(self, action: np.ndarray) -> list[np.ndarray]:
-        return self.action_to_array(action)
+    def _decode(self, action: Any) -> list[np.ndarray]:
+        kind = self.use_restricted_actions.name
+        if kind == "DISCRETE":
+            return RetroEnv.action_to_array(self, action)
+        # stable-retro splits MULTI_DISCRETE by the number of buttons, and fails for two players.
+        size = len(action) // self.players
+        masks = []
+        for start in range(0, len(action), size):
+            bits = 0
+            for place, entry in enumerate(action[start : start + size]):
+                bits |= (
+                    self.button_combos[place][entry] if kind == "MULTI_DISCRETE" else entry << place
+                )
+            bits = self.data.filter_action(bits) if kind == "FILTERED" else bits
+            masks.append(_button_mask(bits, self.num_buttons))
+        return masks
 
     def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
         mode, self.render_mode = self.render_mode, "rgb_array"  # Console.reset shows the frame.

@@ -1,6 +1,7 @@
 """Any renderable Gymnasium env, or two-player PettingZoo game, with the face of a console."""
 
 import copy
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -69,7 +70,7 @@ class EnvConsole(Console):
         untouched = self.game
         try:
             self.game = thaw(freeze(untouched))
-        except UsageError:
+        except Exception:  # Some envs fail only as they are unpickled.
             self.game = untouched
         self._restart(None, None)
         frame = self.game.render()
@@ -124,8 +125,8 @@ class EnvConsole(Console):
         self._scores = [0.0] * self.players
         return self._info()
 
-    def _decode(self, action: np.ndarray) -> list[Any]:
-        held = action.reshape(self.players, -1)
+    def _decode(self, action: list[int]) -> list[Any]:
+        held = np.reshape(action, (self.players, -1))
         return [
             pad.action_for(np.flatnonzero(row).tolist())
             for pad, row in zip(self.pads, held, strict=True)
@@ -184,7 +185,7 @@ def _meanings(game: Any, role: Any) -> list[str] | None:
 
 
 def _button_names(pads: list[Gamepad], given: Sequence[str] | None) -> list[str]:
-    """Both pads carry the same names. A place where they would differ is called by its number."""
+    """Both pads carry the same names, so one that differs by player has two: "FIRST/SECOND"."""
     count = max(len(pad.buttons) for pad in pads)
     if count == 0:
         raise UsageError("This env has no action but the no-op, so there is no button to press.")
@@ -193,8 +194,5 @@ def _button_names(pads: list[Gamepad], given: Sequence[str] | None) -> list[str]
             own = ", ".join(_button_names(pads, None))
             raise UsageError(f"buttons must be {count} different names, one for each of: {own}.")
         return list(given)
-    names = []
-    for index in range(count):
-        options = {pad.buttons[index].name for pad in pads if index < len(pad.buttons)}
-        names.append(options.pop() if len(options) == 1 else f"BUTTON_{index}")
-    return names
+    places = itertools.zip_longest(*([button.name for button in pad.buttons] for pad in pads))
+    return ["/".join(dict.fromkeys(filter(None, names))) for names in places]

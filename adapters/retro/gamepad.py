@@ -66,10 +66,12 @@ class Gamepad:
         self.rest = np.array(rest if noop is None else self._checked(noop), space.dtype)
 
     def _checked(self, noop: Any) -> np.ndarray:
-        action = np.asarray(noop, self.space.dtype)
-        if not self.space.contains(action):
-            raise UsageError(f"noop must be an action in {self.space}, not {noop!r}.")
-        return action
+        given = np.asarray(noop)
+        if given.dtype.kind in "biuf":
+            action = given.astype(self.space.dtype)
+            if np.allclose(action, given) and self.space.contains(action):
+                return action
+        raise UsageError(f"noop must be an action in {self.space}, not {noop!r}.")
 
     def effective(self, pressed: Sequence[int]) -> list[Button]:
         """Those of the pressed buttons, given by rising index, that take effect."""

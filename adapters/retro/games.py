@@ -1,7 +1,9 @@
 """From a game's name to its console, in this process or in a worker."""
 
+import contextlib
 import dataclasses
 import inspect
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -36,19 +38,24 @@ class Game:
     @classmethod
     def find(cls, game: GameName, state: Any, players: int, settings: dict[str, Any]) -> "Game":
         players = whole_number("num_players", players, 1, MAX_PLAYERS)
-        state = None if state == "" or getattr(state, "name", None) == "DEFAULT" else state
+        state = _start_state(state)
         if callable(game):
             name = getattr(game, "__name__", type(game).__name__)
             return cls(name, state, players, settings, source=game)
         if not isinstance(game, str):
             raise UsageError(f"game must be an id or a function that makes an env, not {game!r}.")
         if not library.is_retro_game(game):
+            game = game.removeprefix("gymport.envs:")
             return cls(game, state, players, settings, source=gymnasium.registry.get(game))
         known = inspect.signature(library.import_retro().RetroEnv).parameters.keys()
         for setting in settings:
             if setting == "players" or setting not in known:
                 raise unknown_name("setting", setting, ["num_players", *(known - {"players"})])
-        settings = {"inttype": library.default_integrations(), **settings}
+        settings = {
+            name: os.fspath(value) if isinstance(value, os.PathLike) else value
+            for name, value in settings.items()
+        }
+        settings["inttype"] = library.fixed_integrations(settings.get("inttype"))
         library.find_rom(game, settings["inttype"])
         paths = library.custom_paths()
         return cls(game, state, players, settings, emulated=True, custom_paths=paths)
@@ -101,7 +108,7 @@ class Game:
     def _make_env(self, settings: dict[str, Any]) -> Any:
         if callable(self.source):
             return self.source(**settings)
-        if self.players > 1 and self.name in LISTINGS:
+        if self.players > 1 and self.name in LISTINGS and self.name.startswith("Platoon"):
             from ..pettingzoo import platoon
 
             return platoon.parallel_env(self.name, render_mode="rgb_array", **settings)
@@ -117,6 +124,17 @@ class Game:
             max_episode_steps=console.max_episode_steps, multi_rewards=console.multi_rewards
         )
         return _reopen, (game, None if console._frames is None else console.get_state())
+
+
+def _start_state(state: Any) -> Any:
+    """None for the default. stable-retro finds a file of the user's only by its full path."""
+    if isinstance(state, (str, os.PathLike)):
+        name = os.fspath(state)
+        is_file = name.endswith(".state") and os.path.isfile(name)
+        return os.path.abspath(name) if is_file else name or None
+    if state is not None and getattr(state, "name", None) not in ("DEFAULT", "NONE"):
+        raise UsageError(f"state must be the name or the file of a state, or None, not {state!r}.")
+    return state if state is not None and state.name == "NONE" else None
 
 
 def _reopen(game: Game, state: SavedState | None) -> Console:
@@ -151,5 +169,5 @@ def button_names(game: Game) -> list[Any]:
         retro = library.import_retro()
         _, rom = library.find_rom(game.name, game.settings["inttype"])
         return list(retro.get_system_info(retro.get_romfile_system(rom))["buttons"])
-    with game.open() as console:
+    with contextlib.closing(game.open()) as console:
         return console.buttons

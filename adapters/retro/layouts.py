@@ -114,7 +114,8 @@ def _draw_pad(frame: Frame, scene: Scene, seat: int, box: Box, keys: Sequence[An
         lower, middle = upper + pitch - 5, upper + (pitch - 5) / 2
         lit = index in held
         frame.draw.rounded_rectangle((left, upper, left + 100, lower), 5, GREEN if lit else PANEL)
-        label = _fitted(str(scene.buttons[index]), 13, 96)
+        names = str(scene.buttons[index]).split("/")
+        label = _fitted(names[min(seat, len(names) - 1)], 13, 96)
         frame.text(left + 50, middle, label, 13, PANEL if lit else INK, "mm")
         if chances is not None:
             full = right - 42 - bar_left

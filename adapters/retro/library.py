@@ -78,8 +78,7 @@ def _similar_games(game: str, inttype: Any) -> list[str]:
     return difflib.get_close_matches(game, import_retro().data.list_games(inttype), 5, cutoff=0)
 
 
-def check_files(game: str, state: Any, scenario: str | None, inttype: Any) -> str:
-    """Refuse a missing state or scenario, and return the path of the scenario."""
+def check_state(game: str, state: Any, inttype: Any) -> None:
     data = import_retro().data
     if isinstance(state, str):
         file = state if state.endswith(".state") else f"{state}.state"
@@ -88,20 +87,27 @@ def check_files(game: str, state: Any, scenario: str | None, inttype: Any) -> st
             raise MissingGameFile(
                 f"{game} has no state {state!r}. Its states: {known}. None starts from the default."
             )
-    scenario = scenario or "scenario"
-    named = not scenario.endswith(".json")
-    path = data.get_file_path(game, f"{scenario}.json", inttype) if named else scenario
+
+
+def find_json(game: str, name: str, inttype: Any) -> str:
+    """The path of a scenario or a list of variables. stable-retro would play on without it."""
+    data = import_retro().data
+    path = name if name.endswith(".json") else data.get_file_path(game, f"{name}.json", inttype)
     if path is None or not os.path.isfile(path):
         known = ", ".join(data.list_scenarios(game, inttype)) or "none"
-        raise MissingGameFile(f"{game} has no scenario {scenario!r}. Its scenarios: {known}.")
+        raise MissingGameFile(
+            f"{game} has no file {name.removesuffix('.json')}.json. Its scenarios: {known}."
+        )
     return path
 
 
-def default_integrations() -> Any:
-    """The integrations that `add_integrations` and `add_custom_integration` have turned on."""
-    defaults = import_retro().data.DefaultIntegrations
-    defaults._init()
-    return defaults.DEFAULT
+def fixed_integrations(inttype: Any) -> Any:
+    """The default follows `add_custom_integration`, which a worker has not called: spell it out."""
+    data = import_retro().data
+    if inttype is not None and inttype is not data.Integrations.DEFAULT:
+        return inttype
+    data.DefaultIntegrations._init()
+    return data.DefaultIntegrations.DEFAULT
 
 
 def custom_paths() -> list[str]:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -12,7 +12,7 @@ from pettingzoo import ParallelEnv
 
 from gymport.envs.errors import UsageError
 
-from .console import checked_action
+from .console import Console, checked_action
 from .pipeline import Pipeline
 
 
@@ -21,7 +21,7 @@ class RetroParallelEnv(ParallelEnv):
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._env = pipeline.build()
-        self.console: Any = self._env.unwrapped
+        self.console = cast(Console, self._env.unwrapped)
         self.buttons = self.console.buttons
         self.metadata = {**self.console.metadata, "name": pipeline.game.name}
         self.render_mode = self.console.render_mode

@@ -3,6 +3,7 @@
 import copy
 import sys
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import gymnasium
 import numpy as np
 
 from gymport.envs.errors import UsageError
+from gymport.envs.registry import LISTINGS
 from gymport.envs.settings import one_of, real_number, whole_number
 
 from .discretizer import ButtonDiscretizer, Combo
@@ -52,6 +54,13 @@ class Pipeline:
         self.combos = combos
         self.wrapper = wrapper
         self.t_start = time.time()
+        if game.name in LISTINGS and self.frame_skip > 1:
+            warnings.warn(
+                f"A frame of {game.name} is a whole turn, so the skip plays each action "
+                f"{self.frame_skip} times. To decide every turn, give frame_skip=1 and "
+                "stickprob=0, or use_frame_skip=False.",
+                stacklevel=3,
+            )
 
     def for_worker(self, rank: int) -> "Pipeline":
         """Workers number their movies alike, so each records into a folder of its own."""

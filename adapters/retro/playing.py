@@ -55,7 +55,8 @@ def play(
     state = settings.pop("state", state)
     limit = settings.pop("max_episode_steps", None)
     found = Game.find(game, state, len(policies), settings)
-    with found.replace(multi_rewards=True, max_episode_steps=limit).open() as console:
+    found = found.replace(multi_rewards=True, max_episode_steps=limit)
+    with contextlib.closing(found.open()) as console:
         controllers = [
             make_controller(policy, console, seat, find_policy)
             for seat, policy in enumerate(policies)

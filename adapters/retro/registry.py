@@ -43,7 +43,7 @@ _EXTENSIONS: dict[str, Extensions] = {}
 
 
 def _key(game: str) -> str:
-    return plain_id(game) if is_retro_game(game) else game
+    return plain_id(game) if is_retro_game(game) else game.removeprefix("gymport.envs:")
 
 
 def extensions_of(game: str) -> Extensions:

@@ -36,7 +36,7 @@ class _Host:
     def restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
         return self.console.reset(seed=seed, options=options)[1]
 
-    def advance(self, action: np.ndarray) -> Outcome:
+    def advance(self, action: Any) -> Outcome:
         _, reward, terminated, truncated, info = self.console.step(action, want_render=False)
         return reward if isinstance(reward, list) else [reward], terminated, truncated, info
 
@@ -98,7 +98,7 @@ class RemoteConsole(Console):
     def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
         return self._worker.call("restart", seed, options)
 
-    def _advance(self, decoded: np.ndarray) -> Outcome:
+    def _advance(self, decoded: Any) -> Outcome:
         return self._worker.call("advance", decoded)
 
     def _draw(self) -> np.ndarray:

@@ -20,6 +20,10 @@ def first_player(reward: Any) -> float:
     return float(reward[0] if isinstance(reward, list) else reward)
 
 
+def _sign(reward: float) -> float:
+    return 1.0 if reward > 0 else -1.0 if reward < 0 else float(reward)
+
+
 class FrameStage(PadWrapper):
     """A wrapper inside the skip, which passes `want_render` on. `blind` never asks for pixels."""
 
@@ -44,15 +48,10 @@ class CustomReward(FrameStage):
         self._console = console
         self._function = function
 
-    def reset(self, **arguments: Any) -> tuple[Any, dict[str, Any]]:
-        start = self.env.reset(**arguments)
-        self._before = self._console.variables()
-        return start
-
     def step(self, action: Any, want_render: bool = True) -> Step:
+        before = self._console.variables()
         observation, _, terminated, truncated, info = super().step(action, want_render)
-        before, self._before = self._before, self._console.variables()
-        given = self._function(before, self._before)
+        given = self._function(before, self._console.variables())
         rewards = np.asarray(given, float)
         if rewards.shape not in ((), (self.players,)) or not np.isfinite(rewards).all():
             raise UsageError(
@@ -115,8 +114,9 @@ class PolicyView(PadWrapper):
         return screen if self._view is None else self._view.start(screen).copy(), info
 
     def step(self, action: Any) -> Step:
+        reward: Any
         screen, reward, terminated, truncated, info = self.env.step(action)
         observation = screen if self._view is None else self._view.observe(screen).copy()
         if self._clip_rewards:
-            reward = np.sign(np.asarray(reward, float)).tolist()
+            reward = [*map(_sign, reward)] if isinstance(reward, list) else _sign(reward)
         return observation, reward, terminated, truncated, info

@@ -2,13 +2,12 @@
 
 import functools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.error import ResetNeeded
 from stable_baselines3.common.monitor import Monitor, ResultsWriter
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
@@ -29,13 +28,15 @@ class RetroVecEnv(VecEnv):
         self._workers: list[Worker] = []
         self._logs: list[ResultsWriter] = []
         self._stepping = False
+        self._results: list[Any] | None = None
         try:
             super().__init__(num_envs, *self._start_workers(num_envs))
             self.buttons, self.num_buttons, self.players, self.keys, metadata = (
                 self.get_attr(name, 0)[0]
                 for name in ("buttons", "num_buttons", "players", "keys", "metadata")
             )
-            self.metadata["render_fps"] = metadata["render_fps"] / pipeline.frame_skip
+            self.steps_per_second = metadata["render_fps"] / pipeline.frame_skip
+            self.metadata["render_fps"] = self.steps_per_second
             if monitor_dir:
                 self._open_logs(monitor_dir)
         except BaseException:
@@ -73,7 +74,7 @@ class RetroVecEnv(VecEnv):
         return [worker.process.pid for worker in self._workers]
 
     def reset(self) -> np.ndarray:
-        self._stepping = False
+        self._stepping, self._results = False, None
         for worker, seed, options in zip(self._workers, self._seeds, self._options, strict=True):
             worker.request("reset", seed, options or None)
         self.reset_infos = [worker.result() for worker in self._workers]
@@ -84,7 +85,7 @@ class RetroVecEnv(VecEnv):
     def step_async(self, actions: Any) -> None:
         # All are checked first, so that a bad one moves no game.
         for worker, action in zip(self._workers, self._checked(actions), strict=True):
-            worker.request("step", action)
+            worker.request("step", action, plain=True)
         self._stepping = True
 
     def _checked(self, actions: Any) -> list[Any]:
@@ -95,13 +96,19 @@ class RetroVecEnv(VecEnv):
         if isinstance(self.action_space, spaces.Box):  # Only a user's wrapper can bring this.
             return list(actions)
         # A list pickles several times faster than an array.
-        return [checked_action(one, self.action_space, self.players).tolist() for one in actions]
+        return [checked_action(one, self.action_space) for one in actions]
+
+    def _collect(self) -> None:
+        """Wait for a step that is under way, and keep its results."""
+        if self._stepping:
+            self._stepping, self._results = False, None
+            self._results = [worker.result() for worker in self._workers]
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        if not self._stepping:
-            raise ResetNeeded("No step is under way: call step_async() just before step_wait().")
-        results = [worker.result() for worker in self._workers]
-        self._stepping = False
+        self._collect()
+        results, self._results = self._results, None
+        if results is None:
+            raise UsageError("No step is under way: call step_async() before step_wait().")
         rewards, dones, infos, reset_infos = zip(*results, strict=True)
         for rank, done in enumerate(dones):
             if done:
@@ -117,9 +124,8 @@ class RetroVecEnv(VecEnv):
             log.close()
 
     def _ask(self, indices: VecEnvIndices, method: str, *arguments: Any) -> list[Any]:
-        self._stepping = False
-        ranks: Iterable[int] = self._get_indices(indices)
-        return [self._workers[rank].call(method, *arguments) for rank in ranks]
+        self._collect()
+        return [self._workers[rank].call(method, *arguments) for rank in self._get_indices(indices)]
 
     def _require(self, name: str, indices: VecEnvIndices) -> None:
         if not all(self._ask(indices, "has_attr", name)):

@@ -82,8 +82,9 @@ class Worker:
         self._mid_message = False
         self._transfer(self._pipe.send_bytes, recipe)
 
-    def request(self, method: str, *arguments: Any) -> None:
-        message = cloudpickle.dumps((self._ticket + 1, method, arguments))
+    def request(self, method: str, *arguments: Any, plain: bool = False) -> None:
+        """`plain` promises that the arguments hold no function or class, which is faster."""
+        message = (pickle if plain else cloudpickle).dumps((self._ticket + 1, method, arguments))
         self._ticket += 1
         self._transfer(self._pipe.send_bytes, message)
 

@@ -1,0 +1,222 @@
+import gzip
+import json
+import pickle
+import zipfile
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium import spaces
+
+from gymport.adapters.retro import ButtonDiscretizer, get_button_names, make_retro
+from gymport.envs.errors import UsageError
+
+from .games import AIRSTRIKER, GENESIS, airstriker_id, pad, random_pads, script_args, stable_retro
+
+retro = stable_retro()
+
+
+def run(env, actions):
+    """Everything that these actions give. The env is closed afterwards, to free the emulator."""
+    with env:
+        env.reset()
+        return [env.step(action) for action in actions]
+
+
+def stock(**settings):
+    return retro.make(airstriker_id(), render_mode="rgb_array", **settings)
+
+
+@pytest.mark.parametrize("game", [AIRSTRIKER, f"{AIRSTRIKER}-v0"])
+def test_either_spelling_opens_a_retro_env(game):
+    with make_retro(game=game, state="Level1", num_players=1) as env:
+        assert isinstance(env.unwrapped, retro.RetroEnv)
+        assert (env.buttons, env.num_buttons, env.players) == (GENESIS, 12, 1)
+        assert env.metadata["render_fps"] == 60
+        assert np.array_equal(env.reset()[0], env.render())
+
+
+@pytest.mark.parametrize("kind", ["ALL", "FILTERED", "DISCRETE", "MULTI_DISCRETE"])
+def test_each_kind_of_action_plays_as_in_stable_retro(kind):
+    settings = {"use_restricted_actions": retro.Actions[kind], "obs_type": retro.Observations.RAM}
+    env = stock(**settings)
+    env.action_space.seed(0)
+    actions = [env.action_space.sample() for _ in range(40)]
+    meanings = [env.get_action_meaning(action) for action in actions]
+    expected = run(env, actions)
+    ours = make_retro(game=AIRSTRIKER, **settings)
+    assert [ours.get_action_meaning(action) for action in actions] == meanings
+    np.testing.assert_equal(run(ours, actions), expected)
+
+
+def test_max_episode_steps_is_honoured():
+    steps = run(make_retro(game=AIRSTRIKER, max_episode_steps=3), random_pads(3))
+    assert [step[2:4] for step in steps] == [(False, False), (False, False), (False, True)]
+    with make_retro(game=AIRSTRIKER) as env:
+        assert env.max_episode_steps == 4500
+
+
+def test_two_emulators_run_at_once_and_buttons_need_none(opened):
+    envs = opened(gymnasium.vector.SyncVectorEnv([lambda: make_retro(game=AIRSTRIKER)] * 2))
+    assert get_button_names(script_args()) == GENESIS
+    envs.reset(seed=0)
+    for action in random_pads(30):
+        screens = envs.step(np.array([action, action]))[0]
+        assert np.array_equal(*screens)
+    for _ in range(30):
+        screens = envs.step(np.array([pad("LEFT"), pad("RIGHT")]))[0]
+    assert not np.array_equal(*screens)
+    with pytest.raises(AttributeError, match="another emulator was open"):
+        _ = envs.envs[1].em
+
+
+def test_a_restored_state_or_a_pickle_replays_exactly(opened):
+    env = opened(make_retro(game=AIRSTRIKER))
+    env.reset()
+    screen = [env.step(action)[0] for action in random_pads(20)][-1]
+    state, twin = env.get_state(), opened(pickle.loads(pickle.dumps(env)))
+    actions = random_pads(330, seed=1)
+
+    def replay(console):
+        steps = [console.step(action, want_render=False)[1:] for action in actions]
+        return steps, console.screen().tobytes()
+
+    expected = replay(env)
+    assert any(step[0] for step in expected[0])
+    assert np.array_equal(env.set_state(state), screen)
+    assert replay(env) == expected
+    assert replay(twin) == expected
+
+
+def test_closing_writes_the_movie(tmp_path):
+    actions = [pad("B"), pad("LEFT"), pad("LEFT", "UP")]
+    run(make_retro(game=AIRSTRIKER, record=str(tmp_path / "ours")), actions)
+    env = stock(record=str(tmp_path))
+    run(env, actions)
+    env.stop_record()
+    (ours,), (theirs,) = (tmp_path / "ours").glob("*.bk2"), tmp_path.glob("*.bk2")
+    logs = [zipfile.Path(movie, "Input Log.txt").read_text() for movie in (ours, theirs)]
+    assert logs[0] == logs[1]
+
+
+def test_what_is_missing_comes_with_what_to_do():
+    with pytest.raises(FileNotFoundError, match=r"python -m \w*retro.import"):
+        make_retro(game="SonicTheHedgehog-Genesis")
+    with pytest.raises(UsageError, match="Did you mean 'Airstriker-Genesis'"):
+        make_retro(game="Airstrikr-Genesis")
+    with pytest.raises(UsageError, match="Its states: Level1"):
+        make_retro(game=AIRSTRIKER, state="Level9")
+    with pytest.raises(UsageError, match="Its scenarios: scenario"):
+        make_retro(game=AIRSTRIKER, scenario="contest")
+    with pytest.raises(UsageError, match="has no file variables"):
+        make_retro(game=AIRSTRIKER, info="variables")
+    with pytest.raises(UsageError, match="use_restricted_actions must be one of"):
+        make_retro(game=AIRSTRIKER, use_restricted_actions="ALL")
+    with pytest.raises(UsageError, match="num_players"):
+        make_retro(game=AIRSTRIKER, players=2)
+
+
+@pytest.mark.parametrize("content", [b"not gzip", gzip.compress(b"not a state")], ids=["1", "2"])
+def test_a_bad_state_file_is_refused_and_frees_the_emulator(tmp_path, content):
+    (tmp_path / "bad.state").write_bytes(content)
+    with pytest.raises(UsageError, match="is damaged"):
+        make_retro(game=AIRSTRIKER, state=tmp_path / "bad.state")
+    with make_retro(game=AIRSTRIKER) as env:
+        assert isinstance(env, retro.RetroEnv)
+
+
+def test_a_scalar_or_one_players_action_names_the_space():
+    with make_retro(game=AIRSTRIKER, num_players=2) as env:
+        env.reset()
+        for action in (3, pad("B")):
+            with pytest.raises(UsageError, match=r"MultiBinary\(24\)"):
+                env.step(action)
+
+
+def test_multi_discrete_works_for_two_players():
+    kind = retro.Actions.MULTI_DISCRETE
+    with make_retro(game=AIRSTRIKER, num_players=2, use_restricted_actions=kind) as env:
+        assert env.get_action_meaning([1, 0, 0, 0, 2, 1]) == [["UP"], ["B", "RIGHT"]]
+
+
+@pytest.mark.parametrize(
+    "make", [stock, lambda: make_retro(game=AIRSTRIKER)], ids=["stock", "ours"]
+)
+def test_the_discretizer_maps_by_name_and_refuses_what_would_not_be_pressed(make):
+    with make() as game:
+        env = ButtonDiscretizer(game, [[], ["RIGHT", "B"], "LEFT + A"])
+        assert env.action_space == spaces.Discrete(3)
+        meanings = [game.get_action_meaning(env.action(index)) for index in range(3)]
+        assert meanings == [[], ["B", "RIGHT"], ["A", "LEFT"]]
+        for action in (3, -1, [1], 0.5):
+            with pytest.raises(UsageError, match=r"Discrete\(3\)"):
+                env.step(action)
+        for combo in (["START"], ["A", "C"], ["LEFT", "RIGHT"]):
+            with pytest.raises(UsageError, match="would ignore"):
+                ButtonDiscretizer(game, [combo])
+        for combo in (["JUMP"], [0, 1, 0]):
+            with pytest.raises(UsageError, match="Unknown button"):
+                ButtonDiscretizer(game, [combo])
+
+
+def test_the_discretizer_gives_each_player_one_action():
+    with make_retro(
+        game=AIRSTRIKER, num_players=2, use_restricted_actions=retro.Actions.ALL
+    ) as game:
+        env = ButtonDiscretizer(game, ["START", "A+C"])
+        assert env.action_space == spaces.MultiDiscrete([2, 2])
+        assert game.get_action_meaning(env.action([1, 0])) == [["A", "C"], ["START"]]
+
+
+SCORE = {"variables": {"score": {"reward": 0.1, "penalty": 0.3}}}
+SCENARIOS = {
+    "deltas": {
+        "reward": SCORE,
+        "done": {
+            "nodes": {"hit": {"variables": {"lives": {"measurement": "delta", "op": "negative"}}}}
+        },
+    },
+    "standing still pays": {
+        "reward": {"variables": {"lives": {"measurement": "absolute", "reward": 0.5}}},
+        "done": {"variables": {"score": {"measurement": "delta", "op": "zero"}}},
+    },
+    "time": {"reward": {**SCORE, "time": {"penalty": 0.01}}},
+    "script": {"reward": {"script": "lua:every_fifth"}, "scripts": ["script.lua"]},
+    "unknown key": {"reward": SCORE, "added in a later version": 1},
+}
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_every_scenario_gives_the_emulators_own_rewards(tmp_path, name):
+    lua = "n = 0\nfunction every_fifth() n = n + 1; return n % 5 == 0 and 1 or 0 end"
+    (tmp_path / "script.lua").write_text(lua)
+    path = tmp_path / "scenario.json"
+    path.write_text(json.dumps(SCENARIOS[name]))
+    pokes = {5: ("score", 70), 6: ("score", 20), 12: ("lives", 1), 20: ("score", 0)}
+
+    def trace(env):
+        steps = []
+        with env:
+            for _ in range(2):
+                env.reset()
+                for frame in range(25):
+                    if frame in pokes:
+                        env.data.set_value(*pokes[frame])
+                    steps.append((env.step(pad())[1:], env.data.total_reward()))
+        return steps
+
+    expected = trace(stock(scenario=str(path)))
+    ours = make_retro(game=AIRSTRIKER, scenario=str(path))
+    assert (ours.data.watched is not None) == (name in ("deltas", "standing still pays"))
+    assert trace(ours) == expected
+    assert any(step[0] for step, _ in expected)
+
+
+def test_a_scenario_that_is_loaded_later_takes_effect(tmp_path):
+    path = tmp_path / "scenario.json"
+    path.write_text(json.dumps({"reward": {"time": {"reward": 2}}}))
+    with make_retro(game=AIRSTRIKER) as env:
+        env.reset()
+        assert [env.step(pad())[1] for _ in range(3)] == [0, 0, 0]
+        env.data.load(None, str(path))
+        assert env.step(pad())[1] == 2
