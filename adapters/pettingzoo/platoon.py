@@ -67,6 +67,9 @@ class PlatoonParallelEnv(pettingzoo.ParallelEnv):
         ends = dict.fromkeys(AGENTS, terminated), dict.fromkeys(AGENTS, truncated)
         return observations, rewards, *ends, infos
 
+    def get_action_meanings(self, agent: str) -> list[str]:
+        return self.game.get_action_meanings(agent)
+
     def state(self) -> np.ndarray:
         return self.game.state()
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from compat_tests.support import framework
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import GAME_IDS
+from gymport.envs.registry import HAS_NATIVE_VECTORS
 
 pettingzoo = framework("pettingzoo")
 upstream = framework("pettingzoo.test")
@@ -37,7 +38,9 @@ def test_passes_pettingzoos_api_tests(id):
 @every_game
 def test_passes_pettingzoos_seed_and_state_tests(id):
     upstream.seed_test(lambda: platoon.env(id), num_cycles=30)
-    upstream.parallel_seed_test(lambda: platoon.parallel_env(id), num_cycles=30)
+    framework("pettingzoo.test.seed_test").parallel_seed_test(
+        lambda: platoon.parallel_env(id), num_cycles=30
+    )
     upstream.state_test(platoon.env(id), platoon.parallel_env(id))
 
 
@@ -178,6 +181,7 @@ def test_a_pickled_game_goes_on_as_the_original():
         assert data_equivalence(game.step(moves), twin.step(moves))
 
 
+@pytest.mark.skipif(not HAS_NATIVE_VECTORS, reason="Needs Gymnasium 1.0")
 def test_a_batch_holds_the_games_of_consecutive_seeds():
     config = {"num_vehicles": 4}
     games = platoon.vector_env("PlatoonDefense-v0", config, num_envs=3)

@@ -1,0 +1,81 @@
+"""`gymport duel`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .options import echo_json, env_option, json_option, seed_option
+
+
+@click.command("duel")
+@click.argument("game", required=False)
+@click.option(
+    "--defender",
+    "defenders",
+    metavar="POLICY",
+    multiple=True,
+    help="A row. Repeat it for more.  [default: every scripted defender]",
+)
+@click.option(
+    "--attacker",
+    "attackers",
+    metavar="POLICY",
+    multiple=True,
+    help="A column. Repeat it for more.  [default: uniform and greedy]",
+)
+@click.option("--episodes", default=200, show_default=True, help="Episodes for each pair.")
+@seed_option
+@env_option
+@click.option(
+    "--out",
+    "outputs",
+    type=click.Path(dir_okay=False, path_type=Path),
+    multiple=True,
+    help="Save the table (.csv, .json) or its heat map (.png, .svg, .pdf). Repeat it for more.",
+)
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
+def command(
+    game: str | None,
+    defenders: tuple[str, ...],
+    attackers: tuple[str, ...],
+    episodes: int,
+    seed: int,
+    env_settings: dict[str, Any],
+    outputs: tuple[Path, ...],
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Play every defender against every attacker on the same seeds, and print the defender's mean
+    return with its 95% interval.
+
+    GAME is Platoon-v3 to v6 (the default) or PlatoonDefense-v0. A POLICY is a scripted name, a run
+    folder, a solution file or file.py:callable. A solution file brings its own game, and can also
+    be given as GAME.
+
+    \b
+    Example:
+      gymport duel PlatoonDefense-v0 --defender patrol --defender runs/mine --out duel.png
+    """
+    from gymport.agents.duel import duel
+    from gymport.agents.duel_table import check_suffix
+    from gymport.agents.solver import settings_for
+
+    if as_json and as_csv:
+        raise click.UsageError("Choose one of --json and --csv. --out can save both.")
+    for path in outputs:
+        check_suffix(path)
+    if solved := settings_for(game, env_settings, defenders + attackers):
+        game, env_settings = solved.id, solved.config
+    policies = defenders or None, attackers or None
+    table = duel(game or "Platoon-v6", *policies, episodes, seed, env_settings, progress=True)
+    if as_json:
+        echo_json(table.summary())
+    else:
+        click.echo(table.as_csv() if as_csv else f"{table}\n", nl=False)
+    for path in outputs:
+        try:
+            table.save(path)
+        except OSError as error:
+            raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from error
