@@ -1,7 +1,7 @@
 """The table of old module names, and the modules that are made from it."""
 
 import functools
-import importlib
+import importlib.util
 from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
@@ -13,7 +13,8 @@ _TABLES = (".rllab.names", ".rllab.experiments.names", ".gym.names")
 
 
 def _parts() -> Iterator[ModuleType]:
-    return (importlib.import_module(name, __package__) for name in _TABLES)
+    present = (name for name in _TABLES if importlib.util.find_spec(name, __package__))
+    return (importlib.import_module(name, __package__) for name in present)
 
 
 @functools.cache

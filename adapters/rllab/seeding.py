@@ -1,9 +1,10 @@
 """What one seed of an experiment decides."""
 
+import itertools
 import os
 import random
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,18 @@ import numpy as np
 _SEED_MODULUS = 4294967294
 
 
-@dataclass(eq=False)
-class Seeding:
+@dataclass
+class _Seeding:
     """The streams that one call of `set_seed` started, besides the global ones."""
 
     seed: int
     weights: np.random.RandomState
     env_seeds: np.random.Generator
-    process: int = field(default_factory=os.getpid)
+    stamp: tuple[int, int]
 
 
-_current: Seeding | None = None
+_current: _Seeding | None = None
+_calls = itertools.count()
 
 
 def set_seed(seed: int) -> None:
@@ -30,7 +32,8 @@ def set_seed(seed: int) -> None:
     seed = int(seed) % _SEED_MODULUS
     random.seed(seed)
     np.random.seed(seed)
-    _current = Seeding(seed, np.random.RandomState(seed), np.random.default_rng(seed))
+    call = os.getpid(), next(_calls)
+    _current = _Seeding(seed, np.random.RandomState(seed), np.random.default_rng(seed), call)
     tensorflow = vars(sys.modules["tensorflow"]) if "tensorflow" in sys.modules else {}
     if "compat" in tensorflow:
         tensorflow["compat"].v1.set_random_seed(seed)
@@ -40,9 +43,13 @@ def get_seed() -> int | None:
     return _current.seed if _current else None
 
 
-def current() -> Seeding | None:
-    """A new object after each `set_seed`, which tells a GymEnv to take a new seed."""
-    return _current
+def stamp() -> tuple[int, int] | None:
+    """The process and number of the last `set_seed`. A new one tells a GymEnv to reseed."""
+    return _current.stamp if _current else None
+
+
+def seeded_in_this_process() -> bool:
+    return _current is not None and _current.stamp[0] == os.getpid()
 
 
 def weight_rng() -> Any:

@@ -89,7 +89,7 @@ def discount_return(x: Any, discount: float) -> Any:
 
 
 def rk4(derivs: Callable[..., Any], y0: Any, t: Any, *args: Any, **kwargs: Any) -> np.ndarray:
-    """The solution of dy/dt = derivs(y, t) at the times `t`, by one Runge-Kutta step between each."""
+    """Solve dy/dt = derivs(y, t) at the times `t`, with one Runge-Kutta step between each."""
 
     def slope(state: np.ndarray, time: float) -> np.ndarray:
         return np.asarray(derivs(state, time, *args, **kwargs))
