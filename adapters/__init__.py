@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .conformance import check_conformance
     from .convert import to_gymnasium
     from .goal import FlattenDict, check_goal_env
     from .gym import to_gym
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "FlattenDict": ".goal",
+    "check_conformance": ".conformance",
     "check_goal_env": ".goal",
     "legacy_imports": ".imports",
     "to_gym": ".gym",
@@ -23,6 +25,7 @@ _HOMES = {
 
 __all__ = [
     "FlattenDict",
+    "check_conformance",
     "check_goal_env",
     "legacy_imports",
     "to_gym",
