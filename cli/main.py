@@ -66,6 +66,10 @@ def execute(arguments: list[str] | None = None) -> int:
     except click.Abort:
         click.echo("gymport: interrupted", err=True)
         return INTERRUPTED_STATUS
+    except OSError as error:
+        if error.filename is None:
+            raise
+        return _refuse(f"Cannot use {error.filename}: {error.strerror}.")
     except (ValueError, ImportError) as error:
         # Imported late, because it brings in Gymnasium.
         from gymport.envs.errors import MissingDependency, UsageError

@@ -1,6 +1,5 @@
 """`gymport play`: watch or record an episode."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -99,21 +98,17 @@ def _play_env(
     **playing: Any,
 ) -> list[list[float]]:
     from gymport.agents.playback import Stage, has_screen, play_duel, play_env
-    from gymport.agents.training import is_run_folder, run_env
+
+    from .subjects import find_subject
 
     if len(policies) + bool(defender) > 1:
         raise click.UsageError("Give one --policy, or for a duel --defender and --attacker.")
     policy = policies[0] if policies else defender
-    if is_run_folder(target) or (target.endswith(".pt") and is_run_folder(Path(target).parent)):
-        run = target
-        target, trained_settings, role = run_env(run)
-        env_settings = trained_settings | env_settings
-        if role == "attacker":
-            attacker = attacker or run
-        else:
-            policy = policy or run
-    elif Path(target).is_dir():
-        raise click.UsageError(f"{target} is not a run folder of `gymport train`.")
+    target, env_settings, own, role = find_subject(target, env_settings, [policy, attacker])
+    if role == "attacker":
+        attacker = attacker or own
+    else:
+        policy = policy or own
 
     def echo(rendering: str) -> None:
         click.echo(rendering, err=text_to_stderr)

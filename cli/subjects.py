@@ -1,0 +1,38 @@
+"""Works out which env a command means, when a run folder or a solution file implies one."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gymport.agents.solver import settings_for
+from gymport.agents.training import is_run_folder, run_env
+from gymport.envs.errors import UsageError
+
+
+class Subject(NamedTuple):
+    """The env, and the policy with its seat if the first argument was one."""
+
+    target: str
+    settings: dict[str, Any]
+    policy: str | None = None
+    role: str | None = None
+
+
+def is_run(name: str) -> bool:
+    return is_run_folder(name) or (name.endswith(".pt") and is_run_folder(Path(name).parent))
+
+
+def find_subject(name: str, settings: dict[str, Any], policies: Iterable[str | None]) -> Subject:
+    """A trained policy plays with the env settings of its run, under those that are given."""
+    named = [policy for policy in policies if policy]
+    if solved := settings_for(name, settings, named):
+        return Subject(solved.id, solved.config, name if Path(name).is_file() else None)
+    if is_run(name):
+        target, trained_settings, role = run_env(name)
+        return Subject(target, trained_settings | settings, name, role)
+    if Path(name).is_dir():
+        raise UsageError(f"{name} is not a run folder of `gymport train`.")
+    for target, trained_settings, _ in map(run_env, filter(is_run, named)):
+        if target == name:
+            return Subject(name, trained_settings | settings)
+    return Subject(name, settings)
