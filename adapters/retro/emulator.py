@@ -77,8 +77,9 @@ class Emulator(Console, RetroEnv):
     def vector(self) -> np.ndarray:
         """The variables of the game's `data.json` in order of name, or else all of its RAM."""
         # A script may add variables as it goes, which would change the length.
-        names = sorted(self.data.list_variables())
-        values = [self.data.lookup_value(name) for name in names] if names else self.get_ram()
+        now = self.data.lookup_all()
+        names = sorted(now.keys() & self.data.list_variables().keys())
+        values = [now[name] for name in names] if names else self.get_ram()
         return np.array(values, np.float32)
 
     def drops_buttons(self, pressed: Sequence[int]) -> bool:

@@ -42,6 +42,13 @@ def _check_keys(part: Any, known: set[str]) -> None:
         raise _NotUnderstood
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Parsers disagree on which of two equal keys counts."""
+    if len(dict(pairs)) < len(pairs):
+        raise _NotUnderstood
+    return dict(pairs)
+
+
 class WatchedData(import_retro().data.GameData):  # type: ignore[misc]
     """stable-retro's `env.data`. A call that changes what it knows also ends the shortcut."""
 
@@ -50,9 +57,10 @@ class WatchedData(import_retro().data.GameData):  # type: ignore[misc]
     _settled = False
 
     def watch(self, scenario_path: str) -> None:
+        text = Path(scenario_path).read_bytes()
         try:
-            names = watched_variables(json.loads(Path(scenario_path).read_bytes()))
-        except ValueError:  # The emulator's parser forgives more than Python's.
+            names = watched_variables(json.loads(text, object_pairs_hook=_without_repeats))
+        except (ValueError, _NotUnderstood):  # The emulator's parser forgives more than Python's.
             names = None
         if names is not None and names <= self.list_variables().keys():
             self.watched = tuple(names)

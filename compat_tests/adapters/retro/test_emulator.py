@@ -212,6 +212,23 @@ def test_every_scenario_gives_the_emulators_own_rewards(tmp_path, name):
     assert any(step[0] for step, _ in expected)
 
 
+def test_a_scenario_with_a_repeated_key_is_left_to_the_emulator(tmp_path):
+    path = tmp_path / "scenario.json"
+    path.write_text(f'{{"reward": {json.dumps(SCORE)}, "reward": {{}}}}')
+    with make_retro(game=AIRSTRIKER, scenario=path) as env:
+        assert env.data.watched is None
+
+
+def test_a_game_without_variables_gives_an_mlp_its_ram(tmp_path):
+    for name, text in (("data", '{"info": {}}'), ("scenario", "{}")):
+        (tmp_path / f"{name}.json").write_text(text)
+    with make_retro(
+        game=AIRSTRIKER, info=tmp_path / "data.json", scenario=tmp_path / "scenario.json"
+    ) as env:
+        env.reset()
+        assert np.array_equal(env.vector(), env.get_ram())
+
+
 def test_a_scenario_that_is_loaded_later_takes_effect(tmp_path):
     path = tmp_path / "scenario.json"
     path.write_text(json.dumps({"reward": {"time": {"reward": 2}}}))
