@@ -1,0 +1,129 @@
+"""Works out how an old env wants to be called, from its methods' signatures. Nothing is run."""
+
+import functools
+import inspect
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from .layers import ADDED_BY_MAKE, layers, own_method
+from .standin.seeding import classic_random
+
+# gym's wrappers whose reset() returns whatever the env under them returned.
+_TRANSPARENT = ("Wrapper", "RewardWrapper", "ActionWrapper", *ADDED_BY_MAKE)
+
+
+def api_name(env: Any) -> str:
+    """The last release of gym with this env's convention."""
+    innermost = layers(env)[-1]
+    if hasattr(type(innermost), "_gym_api"):
+        return f"gym {innermost._gym_api}"
+    if own_method(innermost, "_step") and not own_method(innermost, "step"):
+        return "gym 0.9"
+    arguments = reset_arguments(env)
+    if "seed" not in arguments:
+        return "gym 0.21"
+    return "gym 0.25" if "return_info" in parameters(innermost.reset)[0] else "gym 0.26"
+
+
+def reset_arguments(env: Any) -> set[str]:
+    """Which of `seed`, `options` and `return_info` can be given to reset()."""
+    wanted = {"seed", "options", "return_info"}
+    for layer in layers(env):
+        method = own_method(layer, "reset") or own_method(layer, "_reset") or layer.reset
+        named, takes_any = parameters(method)
+        if "seed" in named or not takes_any:
+            return wanted & (named | {"options"} if takes_any else named)
+        if not _passes_info_on(method):
+            wanted.discard("return_info")
+    # The env itself takes any keyword, and may well drop them: its seed() is the surer way.
+    return {"options"} if _seed_method(env) else {"seed", "options"}
+
+
+def split_reset_result(result: Any, space: gymnasium.Space) -> tuple[Any, dict[str, Any]]:
+    """The observation and the info, also where the observation is itself a pair."""
+    if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)):
+        return result, {}
+    if isinstance(space, gymnasium.spaces.Tuple) and len(space) == 2:
+        last = space[1]
+        if isinstance(last, gymnasium.spaces.Dict) and last.spaces.keys() == result[1].keys():
+            return result, {}
+    return result
+
+
+def seed_env(env: Any, seed: int) -> None:
+    """Seed an env whose reset() takes no seed."""
+    method = _seed_method(env)
+    if method:
+        method(seed)
+        return
+    innermost = layers(env)[-1]
+    generator = getattr(innermost, "np_random", None)
+    if isinstance(generator, np.random.RandomState):
+        innermost.np_random = classic_random(seed)
+    elif isinstance(generator, np.random.Generator):
+        innermost.np_random = type(generator)(np.random.PCG64(seed))
+    else:
+        warnings.warn(
+            f"{type(innermost).__name__} has no seed() and no np_random, so the seed does not "
+            "reach it. If it draws from np.random or random, seed those.",
+            stacklevel=3,
+        )
+
+
+def render_takes_mode(env: Any) -> bool:
+    for layer in layers(env):
+        method = own_method(layer, "render") or own_method(layer, "_render")
+        if method is None:
+            continue
+        # gym 0.25 hides every render() behind a catch-all that warns.
+        if method.__qualname__.startswith("_deprecate_mode"):
+            method = inspect.getclosurevars(method).nonlocals["render_func"]
+        named, takes_any = parameters(method)
+        if "mode" in named or not takes_any:
+            return "mode" in named
+    return getattr(env, "render_mode", None) is None
+
+
+def publish_underscore_methods(env: Any) -> None:
+    """Give `_step` and its kin their public names, as gym did until 0.9.4 and `make` until 0.19."""
+    stack = layers(env)
+    for layer in stack:
+        if any("_step" in vars(cls) and cls.__name__ == "Env" for cls in type(layer).__mro__):
+            continue  # Its base class does so.
+        names = ["render", "close"]
+        if layer is stack[-1]:
+            names += ["step", "reset", "seed"]
+        elif not (own_method(layer, "step") or own_method(layer, "reset")):
+            names += ["step", "reset", "seed", "observation", "reward", "action"]
+        for name in names:
+            method = own_method(layer, f"_{name}")
+            taken = own_method(layer, name) or not callable(getattr(layer, name, method))
+            if method and not taken:
+                setattr(layer, name, functools.partial(getattr(type(layer), f"_{name}"), layer))
+
+
+def _seed_method(env: Any) -> Callable[[int], Any] | None:
+    # Looked up on the class, since some envs keep a number in an attribute named `seed`.
+    for layer in layers(env):
+        assigned = getattr(layer, "__dict__", {}).get("seed")
+        method = own_method(layer, "seed") or own_method(layer, "_seed")
+        if callable(assigned) or method:
+            return assigned if callable(assigned) else method
+    return None
+
+
+def parameters(method: Any) -> tuple[set[str], bool]:
+    """The names of a method's parameters, and whether it also takes any keyword."""
+    found = inspect.signature(method).parameters.values()
+    return {p.name for p in found}, any(p.kind is p.VAR_KEYWORD for p in found)
+
+
+def _passes_info_on(reset: Any) -> bool:
+    """A wrapper written before `return_info` would take the pair for an observation."""
+    owner = getattr(reset, "__qualname__", "").partition(".")[0]
+    constants = getattr(getattr(reset, "__code__", None), "co_consts", ())
+    return owner in _TRANSPARENT or "return_info" in constants

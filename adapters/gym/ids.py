@@ -1,0 +1,111 @@
+"""Finds the Gymnasium env that serves an id, also one that Gymnasium has retired."""
+
+import functools
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from typing import Any
+
+import gymnasium
+from gymnasium.envs.registration import parse_env_id
+
+from gymport.envs.errors import UsageError, unknown_name
+
+# Retired ids whose successor steps exactly as they did, given these arguments.
+UNCHANGED: dict[str, dict[str, Any]] = {
+    "Blackjack-v0": {"sab": False},
+    "CliffWalking-v0": {},
+    "FrozenLake-v0": {},
+    "FrozenLake8x8-v0": {},
+    "Taxi-v3": {},
+}
+CHANGES = {
+    "Pendulum-v0": "its speed is now clipped before the angle moves, not after",
+    "Taxi-v2": "its map now has one more wall",
+}
+# gym's own envs took these over from packages that register them only when imported.
+_PLUG_INS = ("ale_py", "gymnasium_robotics")
+
+
+def resolve_id(env_id: str) -> str:
+    """The id under which Gymnasium has this env. A retired one gives its successor and a notice."""
+    env_id = import_prefix(env_id)
+    served_by = find_id(env_id)
+    if served_by is None:
+        raise unknown_name("env id", env_id, gymnasium.registry)
+    announce(env_id, served_by)
+    return served_by
+
+
+def import_prefix(env_id: str) -> str:
+    """The id without a `module:` before it, once that module is imported."""
+    module, _, bare_id = env_id.rpartition(":")
+    if module:
+        try:
+            importlib.import_module(module)
+        except ModuleNotFoundError as error:
+            raise UsageError(f"Cannot import {module} for the env {env_id}: {error}.") from error
+    return bare_id
+
+
+def find_id(env_id: str) -> str | None:
+    importlib.import_module("gymport.envs")
+    found = _lookup(env_id)
+    for plug_in in _PLUG_INS:
+        if found is None and importlib.util.find_spec(plug_in):
+            importlib.import_module(plug_in)
+            found = _lookup(env_id)
+    return found
+
+
+@functools.cache
+def announce(env_id: str, served_by: str) -> None:
+    """Say, once, that a retired id is served by another and whether that changes results."""
+    if served_by == env_id or parse_env_id(env_id)[2] is None:
+        return
+    if env_id in UNCHANGED:
+        effect = "which has the same dynamics"
+    else:
+        effect = f"so results can differ: {CHANGES.get(env_id, 'its dynamics have changed since')}"
+    print(f"gymport: {env_id} is retired. Using {served_by}, {effect}.", file=sys.stderr)
+
+
+def spec_field(spec: Any, name: str) -> Any:
+    """`entry_point` and `kwargs` were private in early releases."""
+    return getattr(spec, name, getattr(spec, f"_{name}", None))
+
+
+def load_entry_point(entry_point: Any) -> Any:
+    return pkgutil.resolve_name(entry_point) if isinstance(entry_point, str) else entry_point
+
+
+def _lookup(env_id: str) -> str | None:
+    if env_id in gymnasium.registry and _can_run(gymnasium.registry[env_id]):
+        return env_id
+    try:
+        namespace, name, version = parse_env_id(env_id)
+    except gymnasium.error.Error:
+        return None
+    versions = {
+        spec.version or 0: spec
+        for spec in gymnasium.registry.values()
+        if (spec.namespace, spec.name) == (namespace, name) and _can_run(spec)
+    }
+    if version is None:
+        return versions[max(versions)].id if versions else None
+    # Only Gymnasium's own envs retire: elsewhere another version is another task.
+    later = [v for v, spec in versions.items() if v > version and _is_farama(spec)]
+    return versions[min(later)].id if later else None
+
+
+def _is_farama(spec: Any) -> bool:
+    return str(spec.entry_point).startswith("gymnasium")
+
+
+def _can_run(spec: Any) -> bool:
+    """MuJoCo ids before v4 stay registered, but need mujoco-py or only raise an error."""
+    if getattr(spec.entry_point, "__module__", None) == "gymnasium.envs":
+        return False
+    early_mujoco = _is_farama(spec) and ".envs.mujoco" in spec.entry_point and spec.version < 4
+    return not early_mujoco or importlib.util.find_spec("mujoco_py") is not None

@@ -1,0 +1,313 @@
+"""An env of any gym era, seen as a Gymnasium env."""
+
+import copyreg
+import importlib.util
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+
+from gymport.envs.errors import UsageError
+
+from ..spaces import to_gymnasium_space
+from . import convention
+from .casting import caster, holds_graph
+from .ids import load_entry_point, spec_field
+from .layers import Forwarding, layers, own_method, peel, shortest_limit, step_counters
+from .standin.seeding import reduce_generator
+
+TRUNCATED = "TimeLimit.truncated"
+
+
+class FromGym(Forwarding, gymnasium.Env):
+    """Made by `to_gymnasium`. The old env is `gym_env`, and its attributes show through."""
+
+    _inner_name = "gym_env"
+
+    def __init__(self, env: Any, render_mode: str | None = None) -> None:
+        self.observation_space = to_gymnasium_space(env.observation_space)
+        self.action_space = to_gymnasium_space(env.action_space)
+        self.metadata = _metadata(env)
+        self.render_mode = _settle_render_mode(env, render_mode, self.metadata["render_modes"])
+        self.reward_range = getattr(env, "reward_range", (-np.inf, np.inf))
+        self.spec = _spec(env)
+        self._np_random = self._np_random_seed = None
+        self.gym_env = env
+        self._bind()
+
+    def _bind(self) -> None:
+        """Work out all that follows from the old env. None of it is pickled."""
+        # The wrappers that `gym.make` added are passed by: before 0.12 they hide whether the task
+        # ended, and from 0.24 they break on envs older than themselves.
+        bare, peeled = peel(self.gym_env)
+        convention.publish_underscore_methods(bare)
+        _repair_generator_pickling()
+        vars(self).update(
+            _bare=bare,
+            _peeled=peeled,
+            _reset_arguments=convention.reset_arguments(bare),
+            _cast_observation=caster(self.observation_space),
+            _draws_itself=getattr(bare, "render_mode", None) == "human",
+        )
+        vars(self)["_stepping"] = self._plan_steps()
+
+    def _plan_steps(self) -> tuple[Callable[[Any], Any], Any, int]:
+        """The function that steps, and the dtype and rank of an observation that needs no cast."""
+        step = self._bare.step
+        if any(map(_awaits_reset, self._peeled)):
+            step = self._step_once_reset
+        else:
+            if holds_graph(self.action_space):
+                step = partial(_cast_and_step, step, caster(self._bare.action_space))
+            for counter in reversed(step_counters(self._peeled)):
+                step = partial(_step_and_count, step, counter)
+            if self.render_mode == "human" and not self._draws_itself:
+                step = partial(self._step_and_draw, step)
+        space = self.observation_space
+        if isinstance(space, gymnasium.spaces.Discrete):
+            return step, int, -1
+        return (step, space.dtype, len(space.shape)) if space.shape else (step, None, 0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        derived = ("_bare", "_peeled", "_cast_observation", "_stepping")
+        return {name: value for name, value in vars(self).items() if name not in derived}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
+
+    def __getattr__(self, name: str) -> Any:
+        value = super().__getattr__(name)
+        if name == "seed" and callable(value):
+            raise AttributeError("A Gymnasium env has no seed(). Call reset(seed=...).")
+        return value
+
+    @property
+    def np_random(self) -> Any:
+        generator = getattr(layers(self.gym_env)[-1], "np_random", None)
+        return super().np_random if generator is None else generator
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        layers(self.gym_env)[-1].np_random = generator
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        accepted = self._reset_arguments
+        arguments: dict[str, Any] = {"return_info": True} if "return_info" in accepted else {}
+        if options and "options" not in accepted:
+            raise UsageError(f"The reset() of {self.gym_env} takes no options. Leave them out.")
+        if options is not None and "options" in accepted:
+            arguments["options"] = options
+        if seed is not None:
+            seed = int(seed) if isinstance(seed, np.integer) else seed
+            super().reset(seed=seed)
+            if "seed" in accepted:
+                arguments["seed"] = seed
+            else:
+                convention.seed_env(self._bare, seed)
+        result = self._bare.reset(**arguments)
+        if result is None:
+            raise UsageError(f"The reset() of {self.gym_env} must return the first observation.")
+        for wrapper in self._peeled:
+            state = vars(wrapper)
+            state.update({name: _AFTER_RESET[name] for name in _AFTER_RESET if name in state})
+        self._stepping = self._plan_steps()
+        observation, info = convention.split_reset_result(result, self.observation_space)
+        if self.render_mode == "human" and not self._draws_itself:
+            self.render()
+        return self._cast_observation(observation), info
+
+    def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        # Each attribute costs a tenth of this method's time, so there is one.
+        step, dtype, rank = self._stepping
+        result = step(action)
+        if len(result) == 4:
+            observation, reward, done, info = result
+            if not done and type(info) is dict:
+                if type(observation) is np.ndarray:
+                    if observation.dtype is dtype and observation.ndim == rank:
+                        return observation, reward, False, False, info
+                elif type(observation) is dtype:
+                    return observation, reward, False, False, info
+        return self._translate(result)
+
+    def _translate(self, result: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        if len(result) not in (4, 5):
+            raise UsageError(f"The step() of {self.gym_env} gave {len(result)} results, not 4 or 5.")
+        observation, reward, *ends, info = result
+        if not isinstance(info, dict):
+            info = {} if info is None else {"info": info}
+        if len(ends) == 2:
+            terminated, truncated = ends
+        elif ends[0]:
+            # A mark of False also stands for "no limit was reached", so the counters are asked.
+            at_limit = any(map(_is_at_limit, layers(self.gym_env)))
+            info = dict(info)
+            cut_short = info.pop(TRUNCATED, at_limit)
+            terminated, truncated = not cut_short, cut_short or at_limit
+        else:
+            terminated = truncated = False
+        return self._cast_observation(observation), reward, bool(terminated), bool(truncated), info
+
+    def _step_once_reset(self, action: Any) -> Any:
+        if any(map(_awaits_reset, self._peeled)):
+            raise gymnasium.error.ResetNeeded("Call reset() before step().")
+        self._stepping = self._plan_steps()
+        return self._stepping[0](action)
+
+    def _step_and_draw(self, step: Callable[[Any], Any], action: Any) -> Any:
+        result = step(action)
+        self.render()
+        return result
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            gymnasium.logger.warn("There is no render mode. Give to_gymnasium a render_mode.")
+            return None
+        return self.render_as(self.render_mode)
+
+    def render_as(self, mode: str) -> Any:
+        env = self._bare
+        if getattr(env, "render_mode", None) != mode and convention.render_takes_mode(env):
+            frame = env.render(mode=mode)
+        else:
+            frame = env.render()
+        if isinstance(frame, list) and mode in ("rgb_array", "ansi"):
+            frame = frame[-1] if frame else None  # gym 0.25 gives all frames since the last call.
+        if isinstance(frame, io.StringIO):
+            frame = frame.getvalue()
+        return None if mode == "human" else frame
+
+    def close(self) -> None:
+        if hasattr(self._bare, "close"):
+            self._bare.close()
+
+    def __str__(self) -> str:
+        return f"<FromGym{self.gym_env}>"
+
+
+def make_from_spec(old_spec: Any, /, render_mode: str | None = None, **kwargs: Any) -> FromGym:
+    """The entry point, for Gymnasium, of an env in gym's registry. Gymnasium adds the limit."""
+    create = load_entry_point(spec_field(old_spec, "entry_point"))
+    if render_mode is not None and "render_mode" in convention.parameters(create)[0]:
+        kwargs["render_mode"] = render_mode
+    env = create(**kwargs)
+    innermost = layers(env)[-1]
+    read_only = isinstance(getattr(type(innermost), "spec", None), property)  # gym 0.9
+    setattr(innermost, "_spec" if read_only else "spec", old_spec)
+    return FromGym(env, render_mode)
+
+
+def gymnasium_spec(old_spec: Any, max_episode_steps: int | None) -> EnvSpec:
+    return EnvSpec(
+        old_spec.id,
+        entry_point=partial(make_from_spec, old_spec),
+        reward_threshold=getattr(old_spec, "reward_threshold", None),
+        nondeterministic=bool(getattr(old_spec, "nondeterministic", False)),
+        max_episode_steps=max_episode_steps,
+        disable_env_checker=True,  # It stops envs that ran well under gym.
+        kwargs=dict(spec_field(old_spec, "kwargs") or {}),
+    )
+
+
+_AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}
+
+
+def _awaits_reset(wrapper: Any) -> bool:
+    state = vars(wrapper)
+    return state.get("_elapsed_steps", 0) is None or state.get("_has_reset") is False
+
+
+def _is_at_limit(layer: Any) -> bool:
+    state = getattr(layer, "__dict__", {})
+    steps, limit = state.get("_elapsed_steps"), state.get("_max_episode_steps")
+    counted_out = steps is not None and limit is not None and steps >= limit
+    return counted_out or state.get("_was_truncated", False)
+
+
+def _step_and_count(step: Callable[[Any], Any], counter: Any, action: Any) -> Any:
+    result = step(action)
+    counter._elapsed_steps += 1
+    if counter._max_episode_steps is None or counter._elapsed_steps < counter._max_episode_steps:
+        return result
+    return mark_truncated(result)
+
+
+def mark_truncated(result: Any) -> tuple[Any, ...]:
+    """A step's four or five results, as they are when a time limit ends the episode."""
+    if len(result) == 5:
+        return (*result[:3], True, result[4])
+    observation, reward, done, info = result
+    if not isinstance(info, dict):
+        info = {} if info is None else {"info": info}
+    return observation, reward, True, {**info, TRUNCATED: info.get(TRUNCATED) or not done}
+
+
+def _cast_and_step(step: Callable[[Any], Any], cast: Callable[[Any], Any], action: Any) -> Any:
+    return step(cast(action))
+
+
+def _spec(env: Any) -> EnvSpec | None:
+    old_spec = getattr(env, "spec", None)
+    if spec_field(old_spec, "entry_point") is None:
+        return None
+    return gymnasium_spec(old_spec, shortest_limit(layers(env)))
+
+
+def _metadata(env: Any) -> dict[str, Any]:
+    metadata = dict(getattr(env, "metadata", None) or {})
+    old_modes = metadata.pop("render.modes", None)
+    modes = metadata.get("render_modes") or old_modes or []
+    modes = [modes] if isinstance(modes, str) else modes
+    drawable = not _lacks_its_window(layers(env)[-1])
+    metadata["render_modes"] = [m for m in modes if drawable and not m.startswith("single_")]
+    if "video.frames_per_second" in metadata:
+        metadata.setdefault("render_fps", metadata.pop("video.frames_per_second"))
+    elif metadata["render_modes"]:
+        metadata.setdefault("render_fps", 30)  # What gym's video recorder assumed.
+    return metadata
+
+
+def _lacks_its_window(env: Any) -> bool:
+    """Up to 0.21, gym's own control tasks draw every mode in a pyglet window."""
+    if not (type(env).__module__.startswith("gym.envs.") and "viewer" in vars(env)):
+        return False
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    in_pyglet = type(env).__module__.split(".")[2] in ("classic_control", "box2d")
+    return in_pyglet and (headless or importlib.util.find_spec("pyglet") is None)
+
+
+def _settle_render_mode(env: Any, wanted: str | None, modes: list[str]) -> str | None:
+    current = getattr(env, "render_mode", None)
+    current = current if isinstance(current, str) else None
+    if wanted is None or wanted == current:
+        return current and current.removeprefix("single_")
+    innermost = layers(env)[-1]
+    if _lacks_its_window(innermost):
+        raise UsageError(
+            f"This gym draws {env} with pyglet, on a screen. Install pyglet and use xvfb-run, "
+            "or use the stand-in gym, which needs neither."
+        )
+    draws = any(own_method(x, "render") or own_method(x, "_render") for x in layers(env))
+    if not draws or (modes and wanted not in modes):
+        offered = ", ".join(modes) if draws else "none"
+        raise UsageError(f"{env} has no render mode {wanted!r}. It offers: {offered}.")
+    if current is not None or not convention.render_takes_mode(env):
+        innermost.render_mode = wanted
+    return wanted
+
+
+def _repair_generator_pickling() -> None:
+    """The generator of gym 0.22 to 0.25 cannot be copied or pickled from NumPy 1.24 on."""
+    seeding = getattr(sys.modules.get("gym.utils.seeding"), "__dict__", {})
+    generator = seeding.get("RandomNumberGenerator", np.random.Generator)
+    if generator is not np.random.Generator:
+        copyreg.pickle(generator, reduce_generator)

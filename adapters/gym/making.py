@@ -1,0 +1,81 @@
+"""Makes envs by id across the registries of Gymnasium, gym and the stand-in."""
+
+import dataclasses
+import importlib
+import sys
+from typing import Any
+
+import gymnasium
+
+from gymport.envs.errors import require
+
+from .ids import UNCHANGED, find_id, import_prefix, resolve_id, spec_field
+from .incoming import gymnasium_spec
+from .outgoing import to_gym
+
+
+def make_gymnasium(env_id: str, render_mode: str | None = None, **kwargs: Any) -> gymnasium.Env:
+    """A Gymnasium env for any id: Gymnasium's, a retired one, or one that old code registered."""
+    env_id = import_prefix(env_id)
+    if render_mode is not None:
+        kwargs["render_mode"] = render_mode
+    old_spec = _registered_by_old_code(env_id)
+    if old_spec is not None:
+        return gymnasium.make(gymnasium_spec(old_spec, old_spec.max_episode_steps), **kwargs)
+    return gymnasium.make(resolve_id(env_id), **{**UNCHANGED.get(env_id, {}), **kwargs})
+
+
+def register_in_gym(*env_ids: str) -> list[str]:
+    """Let `gym.make` make gymport's envs, or the Gymnasium envs named. Returns the ids added.
+
+    They speak the installed gym's API. An id that gym already has is left alone.
+    """
+    require("gym", "gym")
+    registration = importlib.import_module("gym.envs.registration")
+    importlib.import_module("gymport.envs")
+    ours = [s.id for s in gymnasium.registry.values() if str(s.entry_point).startswith("gymport.")]
+    added = [env_id for env_id in env_ids or ours if env_id not in _specs(registration)]
+    for env_id in added:
+        spec = gymnasium.spec(resolve_id(env_id))
+        registration.register(
+            env_id,
+            entry_point=f"{__name__}:make_for_gym",
+            kwargs={"gymnasium_id": spec.id, **UNCHANGED.get(env_id, {})},
+            max_episode_steps=spec.max_episode_steps,
+            reward_threshold=spec.reward_threshold,
+            nondeterministic=spec.nondeterministic,
+        )
+    return added
+
+
+def make_for_gym(gymnasium_id: str, **kwargs: Any) -> Any:
+    """The entry point, for gym, of an env in Gymnasium's registry. gym adds the limit."""
+    spec = dataclasses.replace(gymnasium.spec(resolve_id(gymnasium_id)), max_episode_steps=None)
+    version = getattr(sys.modules.get("gym"), "__version__", "0.21")
+    api = "0.26" if int(version.split(".")[1]) >= 26 else "0.21"
+    return to_gym(gymnasium.make(spec, **kwargs), api)
+
+
+def _specs(registration: Any) -> Any:
+    registry = registration.registry
+    return registry if isinstance(registry, dict) else registry.env_specs
+
+
+def _registered_by_old_code(env_id: str) -> Any:
+    # A registry that nobody has imported holds nothing of the user's.
+    registration = sys.modules.get("gym.envs.registration")
+    registration = registration or sys.modules.get(f"{__package__}.standin.registration")
+    if registration is None or env_id not in _specs(registration):
+        return None
+    spec = _specs(registration)[env_id]
+    entry_point = str(spec_field(spec, "entry_point"))
+    if entry_point.startswith(f"{__package__}."):
+        return None
+    if entry_point.startswith("gym.envs.") and _is_gymnasiums(env_id):
+        return None  # One of gym's own, which must mean the same whether or not gym is loaded.
+    return spec
+
+
+def _is_gymnasiums(env_id: str) -> bool:
+    served_by = find_id(env_id)
+    return served_by is not None and str(gymnasium.spec(served_by).entry_point).startswith("gymnasium")

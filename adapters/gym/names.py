@@ -1,0 +1,1 @@
+NAMES: dict[str, str | dict[str, str]] = {}

@@ -1,0 +1,250 @@
+"""gym's base classes. They take subclasses written for any release."""
+
+import math
+from collections.abc import Callable
+from types import GenericAlias
+from typing import Any, TypeVar
+
+from ...imports import gym_api
+from . import seeding
+from .error import Error
+
+__all__ = [
+    "ActType",
+    "ActionWrapper",
+    "Env",
+    "GoalEnv",
+    "ObsType",
+    "ObservationWrapper",
+    "RewardWrapper",
+    "Wrapper",
+]
+
+ObsType = TypeVar("ObsType")
+ActType = TypeVar("ActType")
+
+_STAND_IN = f"{__package__}."
+_ONCE_UNDERSCORED = ("step", "reset", "seed", "render", "close", "observation", "reward", "action")
+
+
+def gives_info(reset_keywords: dict[str, Any]) -> bool:
+    """Whether a reset() with these keywords returns an info beside the observation."""
+    return gym_api() == "0.26" or bool(reset_keywords.get("return_info"))
+
+
+class Env:
+    metadata: Any = {"render.modes": [], "render_modes": []}
+    reward_range: Any = (-math.inf, math.inf)
+    render_mode: Any = None
+    spec: Any = None
+    action_space: Any = None
+    observation_space: Any = None
+    _np_random: Any = None
+    _brought_generator = False
+
+    __class_getitem__: Any = classmethod(GenericAlias)
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Let `_step` and its kin answer to their public names, as they did up to gym 0.9.4."""
+        super().__init_subclass__(**kwargs)
+        if cls.__module__.startswith(_STAND_IN):
+            _add_underscore_names(cls)
+            return
+        # Beside a public step() or reset(), a method named `_reset` is only a helper.
+        is_early = not (_is_users(cls, "step") or _is_users(cls, "reset"))
+        for name in _ONCE_UNDERSCORED:
+            may_be_helper = name in ("step", "reset") and not is_early
+            if hasattr(cls, name) and _is_users(cls, f"_{name}"):  # noqa: SIM102
+                if not (_is_users(cls, name) or may_be_helper):
+                    setattr(cls, name, _calling_underscore(name))
+
+    @property
+    def np_random(self) -> Any:
+        # Only gym 0.22 and later gave an env a generator unasked, so theirs is the stream.
+        if self._np_random is None:
+            self._np_random, _ = seeding.modern_random(None)
+        return self._np_random
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        self._np_random, self._brought_generator = generator, generator is not None
+
+    @property
+    def unwrapped(self) -> Any:
+        return self
+
+    def step(self, action: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no step().")
+
+    def reset(self, *, seed: Any = None, return_info: bool = False, options: Any = None) -> Any:
+        if seed is not None:
+            self._np_random, _ = seeding.modern_random(seed)
+
+    def seed(self, seed: Any = None) -> Any:
+        if self._brought_generator:
+            return []  # gym 0.21 left it alone.
+        self._np_random, seed = seeding.modern_random(seed)
+        return [seed]
+
+    def render(self, mode: str = "human", close: bool = False) -> Any:
+        if not close:
+            raise NotImplementedError(f"{type(self).__name__} has no render().")
+
+    def close(self) -> None:
+        # Early envs shut their window when asked to render with close=True.
+        draw = getattr(type(self), "_render", None)
+        if _is_users(type(self), "_render") and "close" in draw.__code__.co_varnames:  # type: ignore[union-attr]
+            draw(self, close=True)  # type: ignore[misc]
+
+    def __enter__(self) -> "Env":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __str__(self) -> str:
+        return f"<{type(self).__name__}{f'<{self.spec.id}>' if self.spec else ' instance'}>"
+
+
+def _is_users(cls: type, name: str) -> bool:
+    method = getattr(cls, name, None)
+    return callable(method) and not str(getattr(method, "__module__", "")).startswith(_STAND_IN)
+
+
+def _calling_underscore(name: str) -> Callable[..., Any]:
+    def public(self: Env, *args: Any, **kwargs: Any) -> Any:
+        return getattr(type(self), f"_{name}")(self, *args, **kwargs)
+
+    return public
+
+
+def _add_underscore_names(cls: type) -> None:
+    """For early subclasses that call `super()._step`."""
+    for name in ("step", "reset", "seed", "render", "close"):
+        if name in vars(cls):
+            setattr(cls, f"_{name}", vars(cls)[name])
+
+
+_add_underscore_names(Env)
+
+
+class GoalEnv(Env):
+    def reset(self, **kwargs: Any) -> Any:
+        super().reset(**kwargs)
+        keys = {"observation", "achieved_goal", "desired_goal"}
+        if missing := keys - set(getattr(self.observation_space, "spaces", ())):
+            raise Error(f"A GoalEnv needs a Dict observation space with {sorted(missing)}.")
+
+    def compute_reward(self, achieved_goal: Any, desired_goal: Any, info: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no compute_reward().")
+
+
+class _FromInner:
+    """The wrapped env's attribute, until the wrapper is given one of its own."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, wrapper: Any, owner: Any = None) -> Any:
+        return getattr(Env, self.name) if wrapper is None else getattr(wrapper.env, self.name)
+
+
+class Wrapper(Env):
+    action_space = _FromInner()
+    observation_space = _FromInner()
+    reward_range = _FromInner()
+    metadata = _FromInner()
+    render_mode = _FromInner()
+    spec = _FromInner()
+
+    def __init__(self, env: Any) -> None:
+        self.env = env
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "env":
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        return getattr(self.env, name)
+
+    @classmethod
+    def class_name(cls) -> str:
+        return cls.__name__
+
+    @property
+    def np_random(self) -> Any:
+        return self.env.np_random if self._np_random is None else self._np_random
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        if gym_api() == "0.26":
+            self.env.np_random = generator
+        else:
+            self._np_random = generator  # In gym 0.21 the env inside kept its own.
+
+    @property
+    def unwrapped(self) -> Any:
+        return self.env.unwrapped
+
+    def step(self, action: Any) -> Any:
+        return self.env.step(action)
+
+    def reset(self, **kwargs: Any) -> Any:
+        return self.env.reset(**kwargs)
+
+    def seed(self, seed: Any = None) -> Any:
+        return self.env.seed(seed)
+
+    def render(self, *args: Any, **kwargs: Any) -> Any:
+        if not args and "mode" not in kwargs and _needs_mode(self.env):
+            args = ("human",)
+        return self.env.render(*args, **kwargs)
+
+    def close(self) -> Any:
+        return self.env.close()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}{self.env}>"
+
+    __str__ = __repr__
+
+
+def _needs_mode(env: Any) -> bool:
+    """gym 0.21's wrappers always named a mode, so envs could do without a default."""
+    code = getattr(env.render, "__code__", None)
+    return gym_api() == "0.21" and code is not None and code.co_varnames[1:2] == ("mode",)
+
+
+class ObservationWrapper(Wrapper):
+    def reset(self, **kwargs: Any) -> Any:
+        result = self.env.reset(**kwargs)
+        if gives_info(kwargs):
+            return self.observation(result[0]), result[1]
+        return self.observation(result)
+
+    def step(self, action: Any) -> Any:
+        observation, *rest = self.env.step(action)
+        return self.observation(observation), *rest
+
+    def observation(self, observation: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no observation().")
+
+
+class RewardWrapper(Wrapper):
+    def step(self, action: Any) -> Any:
+        observation, reward, *rest = self.env.step(action)
+        return observation, self.reward(reward), *rest
+
+    def reward(self, reward: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no reward().")
+
+
+class ActionWrapper(Wrapper):
+    def step(self, action: Any) -> Any:
+        return self.env.step(self.action(action))
+
+    def action(self, action: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} has no action().")
+
+    def reverse_action(self, action: Any) -> Any:
+        if hasattr(type(self), "_reverse_action"):
+            return self._reverse_action(action)
+        raise NotImplementedError(f"{type(self).__name__} has no reverse_action().")

@@ -1,0 +1,218 @@
+"""Gymnasium's spaces, in their old spellings and with gym 0.21's random streams."""
+
+import warnings
+from collections import OrderedDict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.spaces import Graph, GraphInstance, Sequence, Text, flatdim, flatten, unflatten
+
+from ...imports import gym_api
+from . import prng, seeding
+
+__all__ = [
+    "Box",
+    "Dict",
+    "Discrete",
+    "Graph",
+    "GraphInstance",
+    "MultiBinary",
+    "MultiDiscrete",
+    "Sequence",
+    "Space",
+    "Text",
+    "Tuple",
+    "flatdim",
+    "flatten",
+    "flatten_space",
+    "unflatten",
+]
+
+
+class Space(spaces.Space):
+    _stands_in_for_gym = True
+    # Early subclasses never called __init__.
+    _np_random: Any = None
+    _shape: Any = None
+    dtype: Any = None
+
+    @property
+    def shape(self) -> Any:
+        return self._shape
+
+    @shape.setter
+    def shape(self, shape: Any) -> None:
+        self._shape = shape
+
+    @property
+    def np_random(self) -> Any:
+        if self._np_random is None:
+            if prng.in_use:
+                return prng.np_random
+            Space.seed(self)
+        return self._np_random
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        self._np_random = generator
+
+    def seed(self, seed: Any = None) -> Any:
+        self._np_random, seed = seeding.np_random(seed)
+        return [seed]
+
+    def _is_classic(self) -> bool:
+        return isinstance(self.np_random, np.random.RandomState)
+
+
+class Box(Space, spaces.Box):  # type: ignore[misc]
+    def __init__(
+        self, low: Any, high: Any, shape: Any = None, dtype: Any = np.float32, seed: Any = None
+    ) -> None:
+        if shape is None:
+            shape = np.broadcast(low, high).shape or (1,)
+        shape = tuple(int(length) for length in np.atleast_1d(shape))
+        dtype = np.dtype(np.float32 if dtype is None else dtype)
+        low, high = (np.broadcast_to(bound, shape) for bound in (low, high))
+        super().__init__(_as_bound(low, dtype), _as_bound(high, dtype), shape, dtype.type, seed)
+        if dtype.kind != "f":
+            self.bounded_below, self.bounded_above = low > -np.inf, high < np.inf
+
+    def sample(self, *args: Any, **kwargs: Any) -> Any:
+        # Gymnasium draws in the same order, but from 1.0 it clips and floors a little otherwise.
+        if not self._is_classic():
+            return super().sample(*args, **kwargs)
+        random, below, above = self.np_random, self.bounded_below, self.bounded_above
+        top = self.high if self.dtype.kind == "f" else self.high.astype(np.int64) + 1
+        drawn = np.empty(self.shape)
+        free, floored, capped, boxed = ~(below | above), below & ~above, above & ~below, below & above
+        drawn[free] = random.normal(size=free.sum())
+        drawn[floored] = self.low[floored] + random.exponential(size=floored.sum())
+        drawn[capped] = self.high[capped] - random.exponential(size=capped.sum())
+        drawn[boxed] = random.uniform(self.low[boxed], np.asarray(top)[boxed], size=boxed.sum())
+        return np.asarray(np.floor(drawn) if self.dtype.kind == "i" else drawn).astype(self.dtype)
+
+    def contains(self, x: Any) -> bool:
+        """Any dtype will do, as up to gym 0.19: old envs assert this of float64 actions."""
+        x = np.asarray(x)
+        fits = x.shape == self.shape and x.dtype.kind in "biuf"
+        return bool(fits and (self.low <= x).all() and (x <= self.high).all())
+
+
+def _as_bound(bound: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    if dtype.kind not in "iu" or np.isfinite(bound).all():
+        return bound.astype(dtype)
+    whole = np.where(np.isfinite(bound), bound, 0).astype(dtype)
+    whole[bound == np.inf], whole[bound == -np.inf] = np.iinfo(dtype).max, np.iinfo(dtype).min
+    return whole
+
+
+class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
+    def __init__(self, n: Any, seed: Any = None, start: int = 0) -> None:
+        super().__init__(int(n) if n == int(n) else n, seed=seed, start=start)
+        self.n, self.start = int(self.n), int(self.start)  # type: ignore[assignment]
+
+    def sample(self, *args: Any, **kwargs: Any) -> Any:
+        if args or kwargs or not self._is_classic():
+            return super().sample(*args, **kwargs)
+        return self.start + self.np_random.randint(self.n)
+
+
+class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
+    """Takes counts, or the inclusive `[low, high]` pairs of gym 0.9.4 and earlier."""
+
+    def __init__(self, nvec: Any, dtype: Any = None, seed: Any = None, start: Any = None) -> None:
+        counts = np.array(nvec)
+        if dtype is None and start is None and _holds_pairs(nvec):
+            start, counts = counts[:, 0], counts[:, 1] - counts[:, 0] + 1
+        super().__init__(counts, dtype or np.int64, seed)
+        self.start = np.zeros_like(self.nvec) + np.asarray(0 if start is None else start, self.dtype)
+        self.low, self.high = self.start, self.start + self.nvec - 1
+        self.num_discrete_space = self.nvec.size
+
+    def sample(self, *args: Any, **kwargs: Any) -> Any:
+        if args or kwargs:
+            return super().sample(*args, **kwargs)
+        return self.start + (self.np_random.random(self.shape) * self.nvec).astype(self.dtype)
+
+    def contains(self, x: Any) -> bool:
+        x = np.asarray(x)
+        return bool(x.shape == self.shape and (self.low <= x).all() and (x <= self.high).all())
+
+    def __getitem__(self, index: Any) -> Any:
+        counts, start = self.nvec[index], self.start[index]
+        if counts.ndim == 0:
+            return Discrete(counts, start=start)
+        return MultiDiscrete(counts, self.dtype, start=start)
+
+
+def _holds_pairs(nvec: Any) -> bool:
+    table = np.array(nvec)
+    if table.ndim != 2 or table.shape[1] != 2 or (table[:, 0] > table[:, 1]).any():
+        return False
+    if (table <= 0).any():
+        return True
+    if isinstance(nvec, np.ndarray) or gym_api() == "0.26":
+        return False
+    warnings.warn(
+        f"MultiDiscrete({nvec}) is read as [low, high] pairs, as up to gym 0.9.4. "
+        "If it is a table of counts, pass it as a NumPy array.",
+        stacklevel=3,
+    )
+    return True
+
+
+class MultiBinary(Space, spaces.MultiBinary):  # type: ignore[misc]
+    def sample(self, *args: Any, **kwargs: Any) -> Any:
+        if args or kwargs or not self._is_classic():
+            return super().sample(*args, **kwargs)
+        return self.np_random.randint(2, size=self.shape, dtype=self.dtype)
+
+
+class Tuple(Space, spaces.Tuple):  # type: ignore[misc]
+    def seed(self, seed: Any = None) -> Any:
+        return _seed_parts(self, self.spaces, seed)
+
+
+class Dict(Space, spaces.Dict):  # type: ignore[misc]
+    def __init__(self, spaces: Any = None, seed: Any = None, **named: Any) -> None:
+        parts = named if spaces is None else spaces
+        if isinstance(parts, dict) and not isinstance(parts, OrderedDict):
+            keeps_order = spaces is None and gym_api() == "0.26"
+            parts = parts if keeps_order else sorted(parts.items(), key=lambda item: item[0])
+        super().__init__(list(OrderedDict(parts).items()))
+        self.spaces = OrderedDict(self.spaces)
+        if seed is not None:
+            self.seed(seed)
+
+    def seed(self, seed: Any = None) -> Any:
+        seed = [seed[key] for key in self.spaces] if isinstance(seed, dict) else seed
+        return _seed_parts(self, self.spaces.values(), seed)
+
+    def sample(self, *args: Any, **kwargs: Any) -> Any:
+        return OrderedDict(super().sample(*args, **kwargs))
+
+    def keys(self) -> Any:
+        return self.spaces.keys()
+
+
+def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
+    parts, used = list(parts), []
+    if seed is None:
+        seed = [None] * len(parts)
+    elif np.ndim(seed) == 0:
+        used = Space.seed(whole, seed)
+        random = whole.np_random
+        if whole._is_classic():
+            seed = random.randint(np.iinfo(np.int64).max, size=len(parts)).tolist()
+        else:
+            seed = random.integers(np.iinfo(np.int32).max, size=len(parts)).tolist()
+    for part, part_seed in zip(parts, seed, strict=True):
+        used += np.ravel(part.seed(part_seed)).tolist()
+    return used
+
+
+def flatten_space(space: Any) -> Box:
+    flat: Any = spaces.flatten_space(space)
+    return Box(flat.low, flat.high, dtype=flat.dtype)
