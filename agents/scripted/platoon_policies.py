@@ -31,7 +31,7 @@ def fatal_chance(severities: np.ndarray, probs: np.ndarray) -> np.ndarray:
 
 def unsettled(probs: np.ndarray) -> np.ndarray:
     """Which vehicles an attack can still change."""
-    return ((probs > 0) & (probs < 1)).any(-1)
+    return np.asarray(((probs > 0) & (probs < 1)).any(-1))
 
 
 def best_action(scores: np.ndarray) -> np.ndarray:
@@ -50,6 +50,28 @@ class _Scripted:
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+
+class _Remembering(_Scripted):
+    """Counts the steps, and notes when it last saw each vehicle's true probabilities."""
+
+    def __init__(self, settings: PlatoonSettings) -> None:
+        super().__init__(settings)
+        self.reset()
+
+    def reset(self) -> None:
+        self._time = 0
+        self._values: np.ndarray | None = None
+        self._seen_at = np.zeros(self.rules.vehicles, int)  # -1: not since it arrived
+
+    def _begin_step(self, values: np.ndarray) -> int:
+        """Notice new vehicles, and return the number of this step."""
+        if self.rules.level != DEFENSE and self._values is not None:
+            # In v5 and v6 a new vehicle shows the probabilities of the one before it.
+            self._seen_at[(values != self._values).any(-1)] = -1
+        self._values = values.copy()
+        self._time += 1
+        return self._time - 1
 
 
 class Noop(_Scripted):
@@ -104,28 +126,18 @@ class AdmitWorthwhile(_Scripted):
         return best_action(np.where(members == 1, -gain, gain))
 
 
-class AdmitMonitored(_Scripted):
+class AdmitMonitored(_Remembering):
     """As AdmitSafe, but also monitors the other vehicles in turn, and admits one whose chance of a
     fatal attack is at most `tolerance`."""
 
     def __init__(self, settings: PlatoonSettings, tolerance: float) -> None:
         super().__init__(settings)
         self.tolerance = tolerance
-        self.reset()
-
-    def reset(self) -> None:
-        self._time = 0
-        self._severities: np.ndarray | None = None
-        self._seen_at = np.zeros(self.rules.vehicles, int)  # -1: not since it arrived
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         members, severities, probs = defender_blocks(self.rules, observation)
         takes_turns = self.rules.level == VULNERABILITIES
-        if takes_turns and self._severities is not None:
-            # A new vehicle shows the probabilities of the one before it.
-            self._seen_at[(severities != self._severities).any(-1)] = -1
-        self._severities = severities.copy()
-        time, self._time = self._time, self._time + 1
+        time = self._begin_step(severities)
 
         outside, safe = members == 0, severities.sum(-1) < FATAL_RISK
         current = self._seen_at >= 0
@@ -178,25 +190,16 @@ class Patrol(_Scripted):
         return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
 
 
-class PatrolInTurns(_Scripted):
+class PatrolInTurns(_Remembering):
     """Patrol for v5, where every other step monitors and the policy has to remember its doubts."""
 
     def __init__(self, settings: PlatoonSettings, trust: float = 3.0) -> None:
         super().__init__(settings)
         self.trust = trust
-        self.reset()
-
-    def reset(self) -> None:
-        self._time = 0
-        self._values: np.ndarray | None = None
-        self._seen_at = np.zeros(self.rules.vehicles, int)  # -1: not since it arrived
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         members, values, probs = defender_blocks(self.rules, observation)
-        if self._values is not None:
-            self._seen_at[(values != self._values).any(-1)] = -1
-        self._values = values.copy()
-        time, self._time = self._time, self._time + 1
+        time = self._begin_step(values)
 
         current, cost = self._seen_at >= 0, -(values * probs).sum(-1)
         if time % 2:
