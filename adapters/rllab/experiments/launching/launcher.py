@@ -9,12 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.settings import one_of, whole_number
 
 from ... import config, logger
+from .. import pickling
 from ..notices import notice
 from ..sampling.pool import MAX_WORKERS
 from .job import Job, Options
@@ -119,7 +118,7 @@ def _make_job(
     if variant is not None:
         variant.setdefault("exp_name", name)
     try:
-        task = cloudpickle.dumps((stub_method_call, variant))
+        task = pickling.dumps((stub_method_call, variant))
     except Exception as error:
         raise UsageError(
             f"The task or its variant cannot be sent to a new process ({error}). "

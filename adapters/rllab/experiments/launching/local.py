@@ -17,6 +17,8 @@ from .job import Job, TaskFailed, run_job
 
 _START = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as mode; mode._child_main()"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# Otherwise glibc hands each batch-sized array back to the system, which doubles an update's time.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 _PR_SET_PDEATHSIG = 1
 
 
@@ -28,7 +30,7 @@ def run_locally(jobs: Sequence[Job]) -> None:
 
 
 def _environment(job: Job) -> dict[str, str]:
-    variables = {**os.environ, **job.environment}
+    variables = {**_KEEP_MEMORY, **os.environ, **job.environment}
     # For networks of rllab's size more threads only spin, and they would compete with workers.
     if not any(name in variables for name in _THREAD_SETTINGS):
         variables |= dict.fromkeys(_THREAD_SETTINGS[1:], "1")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-import autograd.numpy as anp
 import numpy as np
 
 from gymport.envs.errors import UsageError
@@ -14,6 +13,7 @@ from gymport.envs.settings import whole_number
 from ...seeding import weight_rng
 from ...serializable import Serializable
 from .nonlinearities import resolve
+from .operations import add_to_rows, matrix_product
 from .parameters import Parameter, Parameterized
 
 MAX_WEIGHTS = 50_000_000
@@ -85,11 +85,11 @@ class MLP(Parameterized):
     def forward(self, inputs: Any) -> Any:
         """The output for one flat input or a batch of them."""
         for weights, biases, activation in self._layers:
-            matrix = weights.value
-            # Plain arrays skip autograd's dispatch, which costs more than a small product.
-            plain = type(matrix) is type(inputs) is np.ndarray
-            product = inputs.dot(matrix) if plain else anp.dot(inputs, matrix)
-            inputs = activation(product + biases.value)
+            if inputs.ndim == 1:  # Sampling is never traced, and skips autograd's dispatch.
+                inputs = activation(inputs.dot(weights.value) + biases.value)
+            else:
+                product = matrix_product(inputs, weights.value)
+                inputs = activation(add_to_rows(product, biases.value))
         return inputs
 
     def get_params_internal(self, **tags: bool) -> list[Parameter]:

@@ -6,9 +6,11 @@ from typing import Any
 import autograd
 import autograd.numpy as anp
 import numpy as np
-from autograd.extend import defvjp, primitive
+from autograd.tracer import getval
 
 from gymport.envs.errors import UsageError
+
+from .operations import traced_tanh
 
 __all__ = [
     "LeakyRectify",
@@ -26,13 +28,9 @@ __all__ = [
 
 Nonlinearity = Callable[[Any], Any]
 
-# autograd's own rule for tanh computes a cosh, which would be most of an update's time.
-_traced_tanh = primitive(lambda x: np.tanh(x))
-defvjp(_traced_tanh, lambda y, x: lambda gradient: gradient * (1 - y * y))
-
 
 def tanh(x: Any) -> Any:
-    return np.tanh(x) if type(x) is np.ndarray else _traced_tanh(x)
+    return np.tanh(x) if type(x) is np.ndarray else traced_tanh(x)
 
 
 def linear(x: Any) -> Any:
@@ -83,7 +81,7 @@ def softplus(x: Any) -> Any:
 
 def softmax(x: Any) -> Any:
     # The shift only guards against overflow, so it needs no gradient.
-    powers = anp.exp(x - autograd.tracer.getval(x).max(axis=-1, keepdims=True))
+    powers = anp.exp(x - getval(x).max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
 

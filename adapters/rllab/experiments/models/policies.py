@@ -17,6 +17,7 @@ from ..notices import without_effect
 from .distributions import Categorical, DiagonalGaussian, Info
 from .network import MLP, checked_network
 from .nonlinearities import softmax, tanh
+from .operations import add_to_rows
 from .parameters import Parameter, Parameterized
 
 Paths = Sequence[Mapping[str, Any]]
@@ -99,6 +100,10 @@ def _sizes(policy: Policy, env_spec: Any, kind: type, other_policy: str) -> tupl
     return env_spec.observation_space.flat_dim, env_spec.action_space.flat_dim
 
 
+def _for_each(log_std: Any, means: Any) -> Any:
+    return log_std if log_std.ndim == means.ndim else add_to_rows(np.zeros(means.shape), log_std)
+
+
 class GaussianMLPPolicy(StochasticPolicy):
     """Normally distributed actions, with the mean from a network."""
 
@@ -171,7 +176,7 @@ class GaussianMLPPolicy(StochasticPolicy):
 
     def dist_info_sym(self, obs_var: Any, state_info_vars: Info | None = None) -> dict[str, Any]:
         mean, log_std = self._mean_and_log_std(obs_var)
-        return {"mean": mean, "log_std": log_std + np.zeros(mean.shape)}
+        return {"mean": mean, "log_std": _for_each(log_std, mean)}
 
     def get_action(self, observation: Any) -> Decision:
         mean, log_std = self._mean_and_log_std(self.observation_space.flatten(observation))

@@ -5,10 +5,9 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-import cloudpickle
-
 from ... import seeding, tensor_utils
 from ...paths import rollout
+from .. import pickling
 from .pool import SharedGlobal, singleton_pool
 
 __all__ = [
@@ -80,7 +79,7 @@ def populate_task(env: Any, policy: Any, scope: Any = None) -> None:
     if singleton_pool.n_parallel == 1:
         _in_each_worker(_take_task, env, policy, scope)
     else:
-        _in_each_worker(_take_copies, cloudpickle.dumps(env), cloudpickle.dumps(policy), scope)
+        _in_each_worker(_take_copies, pickling.dumps(env), pickling.dumps(policy), scope)
 
 
 def terminate_task(scope: Any = None) -> None:

@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from gymport.envs.errors import MissingDependency, UsageError
 from gymport.envs.settings import whole_number
 
 from ... import seeding
+from .. import pickling
 from .progress import ProgBarCounter
 
 MAX_WORKERS = 256
@@ -77,7 +77,7 @@ def _serve(connection: Any, parent_ends: list[Any], worker_id: int, seed: int | 
             request = connection.recv_bytes()
             try:
                 work, args = pickle.loads(request)
-                reply = cloudpickle.dumps(("result", work(state, report, *args)))
+                reply = pickling.dumps(("result", work(state, report, *args)))
             except (UsageError, MissingDependency) as error:
                 reply = pickle.dumps(("error", error))
             except Exception:
@@ -130,7 +130,7 @@ class StatefulPool:
         """Run `work` once in each worker, with that worker's arguments."""
         if not self._processes:
             return [work(self.G, report, *args_list[0])]
-        requests = [cloudpickle.dumps((work, args)) for args in args_list]
+        requests = [pickling.dumps((work, args)) for args in args_list]
         try:
             replies = self._exchange(requests, report)
         except BaseException:

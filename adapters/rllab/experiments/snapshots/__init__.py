@@ -14,11 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
 from gymport.adapters.files import replacing
 from gymport.envs.errors import UsageError
 
+from .. import pickling
 from .reading import (
     FORMAT_VERSION,
     MAX_BYTES,
@@ -29,7 +28,6 @@ from .reading import (
     reporting_damage,
 )
 
-_PROTOCOL = 4
 _NAMES_RLLAB = re.compile(rb"(?:c|\x8c.)(?:rllab|sandbox)\.[a-z_]+\.", re.DOTALL)
 
 
@@ -51,7 +49,7 @@ def unpack_snapshot(version: int, payload: Any, *later_fields: Any) -> Any:
 def save_snapshot(path: FileName, params: Any) -> None:
     """Write a snapshot. An earlier file of that name stays until the new one is whole."""
     try:
-        payload = cloudpickle.dumps(params, _PROTOCOL)
+        payload = pickling.dumps(params)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise UsageError(
             f"The snapshot cannot be saved ({error}). Make the env Serializable, so that only its "
@@ -60,7 +58,7 @@ def save_snapshot(path: FileName, params: Any) -> None:
     if len(payload) > MAX_BYTES - 1024:
         raise UsageError(f"A snapshot may hold {MAX_BYTES >> 30} GiB. Turn store_paths off.")
     with replacing(path) as draft:
-        draft.write_bytes(zlib.compress(pickle.dumps(_Envelope(payload), _PROTOCOL), 3))
+        draft.write_bytes(zlib.compress(pickle.dumps(_Envelope(payload), pickling.PROTOCOL), 3))
 
 
 def open_snapshot(path: FileName) -> Any:

@@ -6,12 +6,12 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from gymport.envs.settings import whole_number
 
 from ... import logger, tensor_utils
+from .. import pickling
 from ..notices import notice
 from ..sampling import samplers
 from ..sampling.pool import singleton_pool
@@ -50,7 +50,7 @@ class VectorizedSampler(samplers.BaseSampler):
         if getattr(env, "vectorized", False):
             self.vec_env = env.vec_env_executor(n_envs=count, max_path_length=longest)
         else:
-            pickled = cloudpickle.dumps(env)
+            pickled = pickling.dumps(env)
             self.vec_env = VecEnvExecutor([pickle.loads(pickled) for _ in range(count)], longest)
         self.env_spec = env.spec
 

@@ -1,0 +1,41 @@
+"""The three operations that take nearly all of an update's time, with lean rules for autograd.
+
+They support the second derivatives that TRPO needs.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from autograd.extend import defvjp, primitive
+from autograd.tracer import getval
+
+matrix_product = primitive(lambda left, right: left @ right)
+defvjp(
+    matrix_product,
+    lambda _, left, right: lambda gradient: matrix_product(gradient, right.T),
+    lambda _, left, right: lambda gradient: matrix_product(left.T, gradient),
+)
+
+add_to_rows = primitive(lambda rows, vector: rows + vector)
+_sum_of_rows = primitive(lambda rows: np.ones(len(rows)) @ rows)
+defvjp(add_to_rows, lambda *_: lambda gradient: gradient, lambda *_: _sum_of_rows)
+defvjp(_sum_of_rows, lambda _, rows: lambda gradient: np.tile(gradient, (len(rows), 1)))
+
+# autograd's own rule computes a cosh, and does so again for every Hessian product.
+traced_tanh = primitive(lambda x: np.tanh(x))
+_tanh_backward = primitive(lambda gradient, y, slope: gradient * slope)
+
+
+def _tanh_rule(y: Any, x: Any) -> Callable[[Any], Any]:
+    slope = 1 - np.square(getval(y))
+    return lambda gradient: _tanh_backward(gradient, y, slope)
+
+
+defvjp(traced_tanh, _tanh_rule)
+defvjp(
+    _tanh_backward,
+    lambda _, gradient, y, slope: partial(np.multiply, slope),
+    lambda _, gradient, y, slope: partial(np.multiply, -2 * gradient * y),
+)
