@@ -34,7 +34,7 @@ def test_an_equilibrium_earns_its_value_in_a_seat(agent, rival, sign):
 
     solution = solver.load_solution(DATA / "game" / "solution-v1.npz")
     env = seat("Platoon-v3", agent, solution.policy(rival), env_config=solution.settings.config)
-    low, high = evaluate(env, solution.policy(agent), 300).summary()["return_interval"]
+    low, high = evaluate(env, solution.policy(agent), 1000).summary()["return_interval"]
     assert low < sign * solution.value < high
 
 
