@@ -120,7 +120,12 @@ class EnvConsole(Console):
         return [values if role is None else values[role] for role in self.roles]
 
     def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
-        start = self.game.reset(seed=seed, options=options)
+        if self.roles == [None]:
+            start = self.game.reset(seed=seed, options=options)
+        else:
+            from ..pettingzoo.eras import reset_parallel
+
+            start = reset_parallel(self.game, seed, options)
         self.observations, self.infos = map(self._by_seat, start)
         self._scores = [0.0] * self.players
         return self._info()

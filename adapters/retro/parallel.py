@@ -12,6 +12,7 @@ from pettingzoo import ParallelEnv
 
 from gymport.envs.errors import UsageError
 
+from ..pettingzoo.eras import INFOS_ON_REQUEST
 from .console import Console, checked_action
 from .pipeline import Pipeline
 
@@ -52,11 +53,15 @@ class RetroParallelEnv(ParallelEnv):
         return {agent: copy.copy(value) for agent in self.possible_agents}
 
     def reset(
-        self, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        self,
+        seed: int | None = None,
+        options: dict[str, Any] | None = None,
+        return_info: bool = not INFOS_ON_REQUEST,
+    ) -> Any:
         observation, info = self._env.reset(seed=seed, options=options)
         self.agents = list(self.possible_agents)
-        return self._for_each(observation), self._for_each(info)
+        observations = self._for_each(observation)
+        return (observations, self._for_each(info)) if return_info else observations
 
     def step(self, actions: Mapping[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
         if not self.agents:

@@ -62,6 +62,14 @@ def test_pettingzoos_own_tests_pass(coop, opened):
         env.step({"player_1": pad()[1:], "player_2": np.append(pad(), 0)})
 
 
+def test_a_gamepad_passes_the_api_test_of_any_pettingzoo(opened):
+    from pettingzoo.test import parallel_api_test
+
+    env = opened(make_parallel_env("Platoon-v3", policy="MlpPolicy", max_episode_steps=5))
+    parallel_api_test(env)
+    assert env.agents == []
+
+
 def test_the_pipeline_finds_a_custom_game_and_reports_both_rewards(coop, opened):
     framework("stable_baselines3")
     env = opened(make_vec_env(COOP, num_players=2, seed=0, policy="MlpPolicy", clip_rewards=False))
