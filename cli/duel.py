@@ -75,7 +75,4 @@ def command(
     else:
         click.echo(table.as_csv() if as_csv else f"{table}\n", nl=False)
     for path in outputs:
-        try:
-            table.save(path)
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from error
+        table.save(path)

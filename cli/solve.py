@@ -71,10 +71,7 @@ def command(
     else:
         solution = solver.solve(settings.id, settings.config, progress=True)
     if out is not None:
-        try:
-            solver.save_solution(solution, out)
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from error
+        solver.save_solution(solution, out)
     equilibrium = [(role, "equilibrium", solution.policy(role)) for role in solution.tables]
     measured = [_measure(solution, *entrant) for entrant in equilibrium + entrants]
     report = {

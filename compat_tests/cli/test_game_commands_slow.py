@@ -62,7 +62,7 @@ def test_a_saved_solution_is_measured_again_and_plays_a_duel(run, tmp_path):
         (["duel", "--defender", "lost.npz"], "no solution file"),
         (["duel", "Platoon-v6", "--defender", SOLUTION], "cannot play Platoon-v6"),
         (["duel", SOLUTION, "--env", "steps_before_truncation=3"], "only with the settings"),
-        (["duel", *TINY, "--episodes", "2", "--out", f"{SOLUTION}/t.csv"], "Cannot write"),
+        (["duel", *TINY, "--episodes", "2", "--out", f"{SOLUTION}/t.csv"], "solution-v1.npz"),
         (["solve"], "3,083,774,976 states"),
         (["solve", "Platoon-v6"], "Only Platoon-v3"),
         (["solve", *TINY, "--out", "s.pkl"], "End the name in .npz"),
