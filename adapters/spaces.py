@@ -40,13 +40,13 @@ def to_gymnasium_space(space: Any) -> gymnasium.Space:
     return CarriedToGymnasium(space)
 
 
-def to_gym_space(space: gymnasium.Space) -> Any:
+def to_gym_space(space: gymnasium.Space, library: Any = None) -> Any:
     """The installed gym's space for a Gymnasium space, or the stand-in's where there is no gym."""
-    gym = host_gym()
+    library = library or host_gym().spaces
     if isinstance(space, CarriedToGymnasium):
         return space.original
-    converted = _rebuild(space, gym.spaces, to_gym_space)
-    return CarriedToGym.on(gym.Space)(space) if converted is None else converted
+    converted = _rebuild(space, library, lambda part: to_gym_space(part, library))
+    return CarriedToGym.on(host_gym().Space)(space) if converted is None else converted
 
 
 class _Carried:

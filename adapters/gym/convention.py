@@ -2,15 +2,12 @@
 
 import functools
 import inspect
-import warnings
-from collections.abc import Callable
 from typing import Any
 
 import gymnasium
-import numpy as np
 
 from .layers import ADDED_BY_MAKE, layers, own_method
-from .standin.seeding import classic_random
+from .reseeding import seed_method
 
 # gym's wrappers whose reset() returns whatever the env under them returned.
 _TRANSPARENT = ("Wrapper", "RewardWrapper", "ActionWrapper", *ADDED_BY_MAKE)
@@ -40,7 +37,7 @@ def reset_arguments(env: Any) -> set[str]:
         if not _passes_info_on(method):
             wanted.discard("return_info")
     # The env itself takes any keyword, and may well drop them: its seed() is the surer way.
-    return {"options"} if _seed_method(env) else {"seed", "options"}
+    return {"options"} if seed_method(env) else {"seed", "options"}
 
 
 def split_reset_result(result: Any, space: gymnasium.Space) -> tuple[Any, dict[str, Any]]:
@@ -52,26 +49,6 @@ def split_reset_result(result: Any, space: gymnasium.Space) -> tuple[Any, dict[s
         if isinstance(last, gymnasium.spaces.Dict) and last.spaces.keys() == result[1].keys():
             return result, {}
     return result
-
-
-def seed_env(env: Any, seed: int) -> None:
-    """Seed an env whose reset() takes no seed."""
-    method = _seed_method(env)
-    if method:
-        method(seed)
-        return
-    innermost = layers(env)[-1]
-    generator = getattr(innermost, "np_random", None)
-    if isinstance(generator, np.random.RandomState):
-        innermost.np_random = classic_random(seed)
-    elif isinstance(generator, np.random.Generator):
-        innermost.np_random = type(generator)(np.random.PCG64(seed))
-    else:
-        warnings.warn(
-            f"{type(innermost).__name__} has no seed() and no np_random, so the seed does not "
-            "reach it. If it draws from np.random or random, seed those.",
-            stacklevel=3,
-        )
 
 
 def render_takes_mode(env: Any) -> bool:
@@ -104,16 +81,6 @@ def publish_underscore_methods(env: Any) -> None:
             taken = own_method(layer, name) or not callable(getattr(layer, name, method))
             if method and not taken:
                 setattr(layer, name, functools.partial(getattr(type(layer), f"_{name}"), layer))
-
-
-def _seed_method(env: Any) -> Callable[[int], Any] | None:
-    # Looked up on the class, since some envs keep a number in an attribute named `seed`.
-    for layer in layers(env):
-        assigned = getattr(layer, "__dict__", {}).get("seed")
-        method = own_method(layer, "seed") or own_method(layer, "_seed")
-        if callable(assigned) or method:
-            return assigned if callable(assigned) else method
-    return None
 
 
 def parameters(method: Any) -> tuple[set[str], bool]:

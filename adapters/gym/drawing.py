@@ -1,11 +1,60 @@
-"""Gives old code `render(mode)` on an env whose mode Gymnasium fixed when it was made."""
+"""Render modes and their metadata: named at each call in old gym, fixed per env in Gymnasium."""
 
+import importlib.util
+import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
+from gymport.envs.errors import UsageError
 from gymport.envs.window import Window
 
+from . import convention
+from .layers import layers, own_method
 from .standin.error import UnsupportedMode
+
+
+def new_metadata(env: Any) -> dict[str, Any]:
+    metadata = dict(getattr(env, "metadata", None) or {})
+    old_modes = metadata.pop("render.modes", None)
+    modes = metadata.get("render_modes") or old_modes or []
+    modes = [modes] if isinstance(modes, str) else modes
+    drawable = not _lacks_its_window(layers(env)[-1])
+    metadata["render_modes"] = [m for m in modes if drawable and not m.startswith("single_")]
+    if "video.frames_per_second" in metadata:
+        metadata.setdefault("render_fps", metadata.pop("video.frames_per_second"))
+    elif metadata["render_modes"]:
+        metadata.setdefault("render_fps", 30)  # What gym's video recorder assumed.
+    return metadata
+
+
+def _lacks_its_window(env: Any) -> bool:
+    """Up to 0.21, gym's own control tasks draw every mode in a pyglet window."""
+    if not (type(env).__module__.startswith("gym.envs.") and "viewer" in vars(env)):
+        return False
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    in_pyglet = type(env).__module__.split(".")[2] in ("classic_control", "box2d")
+    return in_pyglet and (headless or importlib.util.find_spec("pyglet") is None)
+
+
+def settle_render_mode(env: Any, wanted: str | None, modes: list[str]) -> str | None:
+    current = getattr(env, "render_mode", None)
+    current = current if isinstance(current, str) else None
+    if wanted is None or wanted == current:
+        return current and current.removeprefix("single_")
+    innermost = layers(env)[-1]
+    if _lacks_its_window(innermost):
+        raise UsageError(
+            f"This gym draws {env} with pyglet, on a screen. Install pyglet and use xvfb-run, "
+            "or use the stand-in gym, which needs neither."
+        )
+    draws = any(own_method(x, "render") or own_method(x, "_render") for x in layers(env))
+    if not draws or (modes and wanted not in modes):
+        offered = ", ".join(modes) if draws else "none"
+        raise UsageError(f"{env} has no render mode {wanted!r}. It offers: {offered}.")
+    if current is not None or not convention.render_takes_mode(env):
+        innermost.render_mode = wanted
+    return wanted
 
 
 def old_metadata(metadata: dict[str, Any]) -> dict[str, Any]:

@@ -37,7 +37,9 @@ class Hosted:
 
 @functools.cache
 def _combine(ours: type, base: type) -> type:
-    return type(ours.__name__, (ours, base), {"__module__": ours.__module__, "_parts": (ours, base)})
+    return type(
+        ours.__name__, (ours, base), {"__module__": ours.__module__, "_parts": (ours, base)}
+    )
 
 
 def _blank(ours: type, base: type) -> Any:

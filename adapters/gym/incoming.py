@@ -1,11 +1,10 @@
 """An env of any gym era, seen as a Gymnasium env."""
 
 import copyreg
-import importlib.util
 import io
-import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -16,13 +15,13 @@ from gymnasium.envs.registration import EnvSpec
 from gymport.envs.errors import UsageError
 
 from ..spaces import to_gymnasium_space
-from . import convention
+from . import convention, limits
 from .casting import caster, holds_graph
+from .drawing import new_metadata, settle_render_mode
 from .ids import load_entry_point, spec_field
-from .layers import Forwarding, layers, own_method, peel, shortest_limit, step_counters
+from .layers import Forwarding, layers, peel, shortest_limit, step_counters
+from .reseeding import seed_env
 from .standin.seeding import reduce_generator
-
-TRUNCATED = "TimeLimit.truncated"
 
 
 class FromGym(Forwarding, gymnasium.Env):
@@ -33,11 +32,12 @@ class FromGym(Forwarding, gymnasium.Env):
     def __init__(self, env: Any, render_mode: str | None = None) -> None:
         self.observation_space = to_gymnasium_space(env.observation_space)
         self.action_space = to_gymnasium_space(env.action_space)
-        self.metadata = _metadata(env)
-        self.render_mode = _settle_render_mode(env, render_mode, self.metadata["render_modes"])
+        self.metadata = new_metadata(env)
+        self.render_mode = settle_render_mode(env, render_mode, self.metadata["render_modes"])
         self.reward_range = getattr(env, "reward_range", (-np.inf, np.inf))
         self.spec = _spec(env)
         self._np_random = self._np_random_seed = None
+        self._streams: Any = None
         self.gym_env = env
         self._bind()
 
@@ -60,13 +60,15 @@ class FromGym(Forwarding, gymnasium.Env):
     def _plan_steps(self) -> tuple[Callable[[Any], Any], Any, int]:
         """The function that steps, and the dtype and rank of an observation that needs no cast."""
         step = self._bare.step
-        if any(map(_awaits_reset, self._peeled)):
+        if any(map(limits.awaits_reset, self._peeled)):
             step = self._step_once_reset
         else:
+            if self._streams:
+                step = partial(_step_within, step, self._streams)
             if holds_graph(self.action_space):
                 step = partial(_cast_and_step, step, caster(self._bare.action_space))
             for counter in reversed(step_counters(self._peeled)):
-                step = partial(_step_and_count, step, counter)
+                step = partial(limits.step_and_count, step, counter)
             if self.render_mode == "human" and not self._draws_itself:
                 step = partial(self._step_and_draw, step)
         space = self.observation_space
@@ -112,13 +114,13 @@ class FromGym(Forwarding, gymnasium.Env):
             if "seed" in accepted:
                 arguments["seed"] = seed
             else:
-                convention.seed_env(self._bare, seed)
-        result = self._bare.reset(**arguments)
+                self._streams = seed_env(self._bare, seed)
+        with self._streams or nullcontext():
+            result = self._bare.reset(**arguments)
         if result is None:
             raise UsageError(f"The reset() of {self.gym_env} must return the first observation.")
         for wrapper in self._peeled:
-            state = vars(wrapper)
-            state.update({name: _AFTER_RESET[name] for name in _AFTER_RESET if name in state})
+            limits.note_reset(wrapper)
         self._stepping = self._plan_steps()
         observation, info = convention.split_reset_result(result, self.observation_space)
         if self.render_mode == "human" and not self._draws_itself:
@@ -141,24 +143,25 @@ class FromGym(Forwarding, gymnasium.Env):
 
     def _translate(self, result: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
         if len(result) not in (4, 5):
-            raise UsageError(f"The step() of {self.gym_env} gave {len(result)} results, not 4 or 5.")
+            raise UsageError(
+                f"The step() of {self.gym_env} gave {len(result)} results, not 4 or 5."
+            )
         observation, reward, *ends, info = result
-        if not isinstance(info, dict):
-            info = {} if info is None else {"info": info}
+        info = limits.as_dict(info)
         if len(ends) == 2:
             terminated, truncated = ends
         elif ends[0]:
             # A mark of False also stands for "no limit was reached", so the counters are asked.
-            at_limit = any(map(_is_at_limit, layers(self.gym_env)))
+            at_limit = any(map(limits.is_at_limit, layers(self.gym_env)))
             info = dict(info)
-            cut_short = info.pop(TRUNCATED, at_limit)
+            cut_short = info.pop(limits.TRUNCATED, at_limit)
             terminated, truncated = not cut_short, cut_short or at_limit
         else:
             terminated = truncated = False
         return self._cast_observation(observation), reward, bool(terminated), bool(truncated), info
 
     def _step_once_reset(self, action: Any) -> Any:
-        if any(map(_awaits_reset, self._peeled)):
+        if any(map(limits.awaits_reset, self._peeled)):
             raise gymnasium.error.ResetNeeded("Call reset() before step().")
         self._stepping = self._plan_steps()
         return self._stepping[0](action)
@@ -218,37 +221,9 @@ def gymnasium_spec(old_spec: Any, max_episode_steps: int | None) -> EnvSpec:
     )
 
 
-_AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}
-
-
-def _awaits_reset(wrapper: Any) -> bool:
-    state = vars(wrapper)
-    return state.get("_elapsed_steps", 0) is None or state.get("_has_reset") is False
-
-
-def _is_at_limit(layer: Any) -> bool:
-    state = getattr(layer, "__dict__", {})
-    steps, limit = state.get("_elapsed_steps"), state.get("_max_episode_steps")
-    counted_out = steps is not None and limit is not None and steps >= limit
-    return counted_out or state.get("_was_truncated", False)
-
-
-def _step_and_count(step: Callable[[Any], Any], counter: Any, action: Any) -> Any:
-    result = step(action)
-    counter._elapsed_steps += 1
-    if counter._max_episode_steps is None or counter._elapsed_steps < counter._max_episode_steps:
-        return result
-    return mark_truncated(result)
-
-
-def mark_truncated(result: Any) -> tuple[Any, ...]:
-    """A step's four or five results, as they are when a time limit ends the episode."""
-    if len(result) == 5:
-        return (*result[:3], True, result[4])
-    observation, reward, done, info = result
-    if not isinstance(info, dict):
-        info = {} if info is None else {"info": info}
-    return observation, reward, True, {**info, TRUNCATED: info.get(TRUNCATED) or not done}
+def _step_within(step: Callable[[Any], Any], streams: Any, action: Any) -> Any:
+    with streams:
+        return step(action)
 
 
 def _cast_and_step(step: Callable[[Any], Any], cast: Callable[[Any], Any], action: Any) -> Any:
@@ -260,49 +235,6 @@ def _spec(env: Any) -> EnvSpec | None:
     if spec_field(old_spec, "entry_point") is None:
         return None
     return gymnasium_spec(old_spec, shortest_limit(layers(env)))
-
-
-def _metadata(env: Any) -> dict[str, Any]:
-    metadata = dict(getattr(env, "metadata", None) or {})
-    old_modes = metadata.pop("render.modes", None)
-    modes = metadata.get("render_modes") or old_modes or []
-    modes = [modes] if isinstance(modes, str) else modes
-    drawable = not _lacks_its_window(layers(env)[-1])
-    metadata["render_modes"] = [m for m in modes if drawable and not m.startswith("single_")]
-    if "video.frames_per_second" in metadata:
-        metadata.setdefault("render_fps", metadata.pop("video.frames_per_second"))
-    elif metadata["render_modes"]:
-        metadata.setdefault("render_fps", 30)  # What gym's video recorder assumed.
-    return metadata
-
-
-def _lacks_its_window(env: Any) -> bool:
-    """Up to 0.21, gym's own control tasks draw every mode in a pyglet window."""
-    if not (type(env).__module__.startswith("gym.envs.") and "viewer" in vars(env)):
-        return False
-    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
-    in_pyglet = type(env).__module__.split(".")[2] in ("classic_control", "box2d")
-    return in_pyglet and (headless or importlib.util.find_spec("pyglet") is None)
-
-
-def _settle_render_mode(env: Any, wanted: str | None, modes: list[str]) -> str | None:
-    current = getattr(env, "render_mode", None)
-    current = current if isinstance(current, str) else None
-    if wanted is None or wanted == current:
-        return current and current.removeprefix("single_")
-    innermost = layers(env)[-1]
-    if _lacks_its_window(innermost):
-        raise UsageError(
-            f"This gym draws {env} with pyglet, on a screen. Install pyglet and use xvfb-run, "
-            "or use the stand-in gym, which needs neither."
-        )
-    draws = any(own_method(x, "render") or own_method(x, "_render") for x in layers(env))
-    if not draws or (modes and wanted not in modes):
-        offered = ", ".join(modes) if draws else "none"
-        raise UsageError(f"{env} has no render mode {wanted!r}. It offers: {offered}.")
-    if current is not None or not convention.render_takes_mode(env):
-        innermost.render_mode = wanted
-    return wanted
 
 
 def _repair_generator_pickling() -> None:

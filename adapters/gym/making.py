@@ -30,7 +30,8 @@ def register_in_gym(*env_ids: str) -> list[str]:
 
     They speak the installed gym's API. An id that gym already has is left alone.
     """
-    require("gym", "gym")
+    minor = int(require("gym", "gym").__version__.split(".")[1])
+    api = "0.26" if minor >= 26 else "0.21"
     registration = importlib.import_module("gym.envs.registration")
     importlib.import_module("gymport.envs")
     ours = [s.id for s in gymnasium.registry.values() if str(s.entry_point).startswith("gymport.")]
@@ -40,7 +41,7 @@ def register_in_gym(*env_ids: str) -> list[str]:
         registration.register(
             env_id,
             entry_point=f"{__name__}:make_for_gym",
-            kwargs={"gymnasium_id": spec.id, **UNCHANGED.get(env_id, {})},
+            kwargs={"gymnasium_id": spec.id, "gym_api": api, **UNCHANGED.get(env_id, {})},
             max_episode_steps=spec.max_episode_steps,
             reward_threshold=spec.reward_threshold,
             nondeterministic=spec.nondeterministic,
@@ -48,12 +49,10 @@ def register_in_gym(*env_ids: str) -> list[str]:
     return added
 
 
-def make_for_gym(gymnasium_id: str, **kwargs: Any) -> Any:
+def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
     """The entry point, for gym, of an env in Gymnasium's registry. gym adds the limit."""
     spec = dataclasses.replace(gymnasium.spec(resolve_id(gymnasium_id)), max_episode_steps=None)
-    version = getattr(sys.modules.get("gym"), "__version__", "0.21")
-    api = "0.26" if int(version.split(".")[1]) >= 26 else "0.21"
-    return to_gym(gymnasium.make(spec, **kwargs), api)
+    return to_gym(gymnasium.make(spec, **kwargs), gym_api)
 
 
 def _specs(registration: Any) -> Any:
@@ -78,4 +77,6 @@ def _registered_by_old_code(env_id: str) -> Any:
 
 def _is_gymnasiums(env_id: str) -> bool:
     served_by = find_id(env_id)
-    return served_by is not None and str(gymnasium.spec(served_by).entry_point).startswith("gymnasium")
+    return served_by is not None and str(gymnasium.spec(served_by).entry_point).startswith(
+        "gymnasium"
+    )

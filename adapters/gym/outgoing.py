@@ -13,8 +13,9 @@ from ..spaces import to_gym_space
 from .casting import caster, holds_graph
 from .drawing import ModeSwitch, old_metadata
 from .host import Hosted, host_gym
-from .incoming import TRUNCATED, FromGym
+from .incoming import FromGym
 from .layers import Forwarding
+from .limits import TRUNCATED
 from .standin.registration import EnvSpec
 
 

@@ -210,7 +210,8 @@ class Wrapper(Env):
 def _needs_mode(env: Any) -> bool:
     """gym 0.21's wrappers always named a mode, so envs could do without a default."""
     code = getattr(env.render, "__code__", None)
-    return gym_api() == "0.21" and code is not None and code.co_varnames[1:2] == ("mode",)
+    takes_mode = code is not None and code.co_varnames[1:2] == ("mode",)
+    return takes_mode and gym_api() == "0.21" and getattr(env, "render_mode", None) is None
 
 
 class ObservationWrapper(Wrapper):

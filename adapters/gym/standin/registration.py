@@ -40,7 +40,9 @@ class EnvSpec:
         timestep_limit: int | None = None,
         **others: Any,
     ) -> None:
-        _refuse(others, "register")
+        for name in others.keys() - _WITHOUT_EFFECT:
+            if others[name]:
+                raise Error(f"The stand-in gym's register() does not take {name}. Leave it out.")
         self.id = id
         self.namespace, self.name, self.version = parse_env_id(id)
         self.entry_point = self._entry_point = entry_point
@@ -148,12 +150,6 @@ class Registry(dict[str, EnvSpec]):
 def _is_stock(new: Any) -> bool:
     families = ("classic_control", "toy_text", "box2d")
     return str(new.entry_point).startswith(tuple(f"gymnasium.envs.{name}" for name in families))
-
-
-def _refuse(options: dict[str, Any], caller: str) -> None:
-    for name in options.keys() - _WITHOUT_EFFECT:
-        if options[name]:
-            raise Error(f"The stand-in gym's {caller}() does not take {name}. Leave it out.")
 
 
 registry = Registry()

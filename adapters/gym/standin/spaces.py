@@ -86,7 +86,12 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
         random, below, above = self.np_random, self.bounded_below, self.bounded_above
         top = self.high if self.dtype.kind == "f" else self.high.astype(np.int64) + 1
         drawn = np.empty(self.shape)
-        free, floored, capped, boxed = ~(below | above), below & ~above, above & ~below, below & above
+        free, floored, capped, boxed = (
+            ~(below | above),
+            below & ~above,
+            above & ~below,
+            below & above,
+        )
         drawn[free] = random.normal(size=free.sum())
         drawn[floored] = self.low[floored] + random.exponential(size=floored.sum())
         drawn[capped] = self.high[capped] - random.exponential(size=capped.sum())
@@ -127,7 +132,9 @@ class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
         if dtype is None and start is None and _holds_pairs(nvec):
             start, counts = counts[:, 0], counts[:, 1] - counts[:, 0] + 1
         super().__init__(counts, dtype or np.int64, seed)
-        self.start = np.zeros_like(self.nvec) + np.asarray(0 if start is None else start, self.dtype)
+        self.start = np.zeros_like(self.nvec) + np.asarray(
+            0 if start is None else start, self.dtype
+        )
         self.low, self.high = self.start, self.start + self.nvec - 1
         self.num_discrete_space = self.nvec.size
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..incoming import mark_truncated
+from ..limits import mark_truncated
 from .core import ActionWrapper, RewardWrapper, Wrapper
 from .error import Error, ResetNeeded
 from .spaces import Box
@@ -87,7 +87,9 @@ class ClipAction(ActionWrapper):
 
 
 class RescaleAction(ActionWrapper):
-    def __init__(self, env: Any, min_action: Any = None, max_action: Any = None, **old: Any) -> None:
+    def __init__(
+        self, env: Any, min_action: Any = None, max_action: Any = None, **old: Any
+    ) -> None:
         super().__init__(env)
         inner = env.action_space
         # The bounds were named a and b up to gym 0.18.

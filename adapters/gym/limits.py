@@ -1,0 +1,48 @@
+"""Keeps the books of gym's time limit and reset guard, in the attributes that all releases use."""
+
+from collections.abc import Callable
+from typing import Any
+
+TRUNCATED = "TimeLimit.truncated"
+_AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}
+
+
+def note_reset(wrapper: Any) -> None:
+    state = vars(wrapper)
+    state.update({name: value for name, value in _AFTER_RESET.items() if name in state})
+
+
+def awaits_reset(wrapper: Any) -> bool:
+    state = vars(wrapper)
+    return state.get("_elapsed_steps", 0) is None or state.get("_has_reset") is False
+
+
+def is_at_limit(layer: Any) -> bool:
+    state = getattr(layer, "__dict__", {})
+    steps, limit = state.get("_elapsed_steps"), state.get("_max_episode_steps")
+    counted_out = steps is not None and limit is not None and steps >= limit
+    return counted_out or state.get("_was_truncated", False)
+
+
+def step_and_count(step: Callable[[Any], Any], counter: Any, action: Any) -> Any:
+    result = step(action)
+    counter._elapsed_steps += 1
+    if counter._max_episode_steps is None or counter._elapsed_steps < counter._max_episode_steps:
+        return result
+    return mark_truncated(result)
+
+
+def mark_truncated(result: Any) -> tuple[Any, ...]:
+    """A step's four or five results, as they are when a time limit ends the episode."""
+    if len(result) == 5:
+        return (*result[:3], True, result[4])
+    observation, reward, done, info = result
+    info = as_dict(info)
+    return observation, reward, True, {**info, TRUNCATED: info.get(TRUNCATED) or not done}
+
+
+def as_dict(info: Any) -> dict[Any, Any]:
+    """gym never checked the info, so old envs return None or anything else for it."""
+    if isinstance(info, dict):
+        return info
+    return {} if info is None else {"info": info}
