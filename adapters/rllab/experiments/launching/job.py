@@ -1,7 +1,6 @@
 """One experiment as plain data, and the function that runs it into its folder."""
 
 import csv
-import os
 import pickle
 import traceback
 from collections.abc import Iterator
@@ -85,7 +84,9 @@ def _run_task(job: Job) -> None:
     if variant is not None:
         logger.log_variant(folder / options.variant_log_file, variant)
     if algo is not None:
-        logger.add_tabular_output(progress, keep_rows=_rows_before(algo.current_itr, progress))
+        kept = _rows_before(algo.current_itr, progress)
+        logger.add_tabular_output(progress, keep_rows=len(kept))
+        plotter.earlier_rows[:] = kept
         outcome = algo.train()
     else:
         logger.add_tabular_output(progress)
@@ -123,11 +124,10 @@ def _resumed_algorithm(path: str) -> Any:
     return algo
 
 
-def _rows_before(iteration: int, progress: Path) -> int:
-    """How many rows of an earlier progress.csv a run that goes on at `iteration` keeps."""
-    if not os.path.isfile(progress):
-        return 0
+def _rows_before(iteration: int, progress: Path) -> list[dict[str, str]]:
+    """The rows of an earlier progress.csv that stay when a run goes on at `iteration`."""
+    if not progress.is_file():
+        return []
     with progress.open(newline="", encoding="utf-8") as file:
-        labels = [row.get("Iteration") or "" for row in csv.DictReader(file)]
-    numbers = [int(label) if label.isdecimal() else index for index, label in enumerate(labels)]
-    return sum(number < iteration for number in numbers)
+        rows = enumerate(csv.DictReader(file))
+        return [row for index, row in rows if float(row.get("Iteration") or index) < iteration]

@@ -59,9 +59,9 @@ def run_experiment_lite(
     arguments, for which those of this call are the defaults.
     """
     _check_launch(mode, script, python_command)
-    shared = kwargs | {"exp_name": exp_name, "log_dir": log_dir, "env": env}
+    shared: dict[str, Any] = kwargs | {"exp_name": exp_name, "log_dir": log_dir, "env": env}
     if batch_tasks is None:
-        tasks = [shared | {"stub_method_call": stub_method_call, "variant": variant}]
+        tasks: list[Any] = [shared | {"stub_method_call": stub_method_call, "variant": variant}]
     else:
         tasks = [{**shared, "variant": variant and dict(variant), **task} for task in batch_tasks]
     jobs = [_make_job(exp_prefix, **task) for task in tasks]

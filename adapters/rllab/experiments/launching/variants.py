@@ -59,7 +59,8 @@ class VariantGenerator:
         first_values: dict[str, Any] = {}
         for key, values, _ in self._variants:
             first_values.setdefault(key, values)
-        waiting, placed = [key for key, _, _ in self._variants], []
+        waiting = [key for key, _, _ in self._variants]
+        placed: list[str] = []
         while waiting:
             ready = [key for key in waiting if set(_needs(first_values[key])) <= set(placed)]
             if not ready:

@@ -9,13 +9,27 @@ from typing import Any
 
 import numpy as np
 from autograd.extend import defvjp, primitive
-from autograd.tracer import getval
+from autograd.tracer import getval, isbox
+
+_ROUNDING_NOISE = 1e-17
+
+
+def _factor(value: Any, gradient: Any) -> Any:
+    """`value`, as a constant if it is to multiply a gradient that is nothing but rounding noise.
+
+    A divergence is at its minimum where TRPO takes its Hessian, so those terms vanish. Leaving
+    them out of the trace saves half of each product.
+    """
+    if isbox(gradient) and np.abs(getval(gradient)).max() < _ROUNDING_NOISE:
+        return getval(value)
+    return value
+
 
 matrix_product = primitive(lambda left, right: left @ right)
 defvjp(
     matrix_product,
-    lambda _, left, right: lambda gradient: matrix_product(gradient, right.T),
-    lambda _, left, right: lambda gradient: matrix_product(left.T, gradient),
+    lambda _, left, right: lambda gradient: matrix_product(gradient, _factor(right, gradient).T),
+    lambda _, left, right: lambda gradient: matrix_product(_factor(left, gradient).T, gradient),
 )
 
 add_to_rows = primitive(lambda rows, vector: rows + vector)
@@ -30,7 +44,7 @@ _tanh_backward = primitive(lambda gradient, y, slope: gradient * slope)
 
 def _tanh_rule(y: Any, x: Any) -> Callable[[Any], Any]:
     slope = 1 - np.square(getval(y))
-    return lambda gradient: _tanh_backward(gradient, y, slope)
+    return lambda gradient: _tanh_backward(gradient, _factor(y, gradient), slope)
 
 
 defvjp(traced_tanh, _tanh_rule)

@@ -85,7 +85,7 @@ class StochasticPolicy(Policy):
         return self.dist_info_sym(np.asarray(obs), state_infos)
 
 
-def _sizes(policy: Policy, env_spec: Any, kind: type, other_policy: str) -> tuple[int, int]:
+def _sizes(policy: Policy, env_spec: Any, kind: Any, other_policy: str) -> tuple[int, int]:
     """The lengths of a flat observation and a flat action."""
     if not hasattr(getattr(env_spec, "observation_space", None), "flat_dim"):
         raise UsageError(
@@ -100,14 +100,11 @@ def _sizes(policy: Policy, env_spec: Any, kind: type, other_policy: str) -> tupl
     return env_spec.observation_space.flat_dim, env_spec.action_space.flat_dim
 
 
-def _for_each(log_std: Any, means: Any) -> Any:
-    return log_std if log_std.ndim == means.ndim else add_to_rows(np.zeros(means.shape), log_std)
-
-
 class GaussianMLPPolicy(StochasticPolicy):
     """Normally distributed actions, with the mean from a network."""
 
     vectorized = True
+    _std_source: Any = None
 
     def __init__(
         self,
@@ -146,9 +143,10 @@ class GaussianMLPPolicy(StochasticPolicy):
             )
         self._spread: MLP | Parameter
         if std_network is None:
-            start = self._stored_std(real_number("init_std", init_std, _SMALLEST_STD))
+            stds = np.broadcast_to(init_std, outputs).tolist()
+            start = [self._stored_std(real_number("init_std", std, _SMALLEST_STD)) for std in stds]
             self._spread = Parameter(
-                "output_log_std.param", [start] * outputs, trainable=learn_std, regularizable=True
+                "output_log_std.param", start, trainable=learn_std, regularizable=True
             )
         else:
             self._spread = checked_network("std_network", std_network, inputs, outputs)
@@ -162,26 +160,30 @@ class GaussianMLPPolicy(StochasticPolicy):
     def _log_std(self, stored: Any) -> Any:
         return stored
 
-    def _mean_and_log_std(self, flat: Any) -> tuple[Any, Any]:
-        """A log std that is the same everywhere comes as one vector, even for a batch."""
+    def _log_std_at(self, flat: Any) -> Any:
+        """One that is the same everywhere comes as a single vector, even for a batch."""
         spread = self._spread
         stored = spread.value if isinstance(spread, Parameter) else spread.forward(flat)
         floor = self._stored_std(self.min_std) if self.min_std else -math.inf
-        if type(stored) is np.ndarray:
-            stored = np.maximum(stored, floor)
-        else:
-            # At the floor itself the whole gradient passes, as in Theano and TensorFlow.
-            stored = anp.where(stored >= floor, stored, floor)
-        return self._mean_network.forward(flat), self._log_std(stored)
+        # At the floor itself the whole gradient passes, as in Theano and TensorFlow.
+        return self._log_std(anp.where(stored < floor, floor, stored))
 
     def dist_info_sym(self, obs_var: Any, state_info_vars: Info | None = None) -> dict[str, Any]:
-        mean, log_std = self._mean_and_log_std(obs_var)
-        return {"mean": mean, "log_std": _for_each(log_std, mean)}
+        mean, log_std = self._mean_network.forward(obs_var), self._log_std_at(obs_var)
+        if log_std.ndim < mean.ndim:
+            log_std = add_to_rows(np.zeros(mean.shape), log_std)
+        return {"mean": mean, "log_std": log_std}
 
     def get_action(self, observation: Any) -> Decision:
-        mean, log_std = self._mean_and_log_std(self.observation_space.flatten(observation))
-        noise = np.random.standard_normal(len(mean))
-        return mean + np.exp(log_std) * noise, {"mean": mean, "log_std": log_std}
+        flat, spread = self.observation_space.flatten(observation), self._spread
+        # A std that is the same everywhere is worked out again only when it has changed.
+        source = (spread.value.tobytes(), self.min_std) if type(spread) is Parameter else None
+        if source is None or source != self._std_source:
+            self._last_log_std, self._std_source = self._log_std_at(flat), source
+            self._last_std = np.exp(self._last_log_std)
+        mean = self._mean_network.forward(flat)
+        action = mean + self._last_std * np.random.standard_normal(len(mean))
+        return action, {"mean": mean, "log_std": self._last_log_std.copy()}
 
     def get_actions(self, observations: Any) -> Decision:
         info = self.dist_info(self.observation_space.flatten_n(observations))

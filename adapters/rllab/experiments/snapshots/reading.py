@@ -92,11 +92,12 @@ class SnapshotUnpickler(pickle._Unpickler):
     def __init__(self, stream: io.BytesIO) -> None:
         super().__init__(stream, encoding="latin1")  # As NumPy's arrays from Python 2 need.
         self._stream = stream
-        self.dispatch = pickle._Unpickler.dispatch | {  # type: ignore[misc]
+        steps: Any = {
             pickle.BUILD[0]: SnapshotUnpickler._build,
             pickle.NEWOBJ[0]: SnapshotUnpickler._new,
             pickle.NEWOBJ_EX[0]: SnapshotUnpickler._new_with_keywords,
         }
+        self.dispatch = pickle._Unpickler.dispatch | steps  # type: ignore[misc]
 
     def look_up(self, module: str, name: str) -> Any:
         raise NotImplementedError

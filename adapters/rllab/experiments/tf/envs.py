@@ -62,7 +62,7 @@ class VecEnvExecutor:
         observations, rewards, ended, infos = map(list, zip(*steps, strict=True))
         self.ts += 1
         dones = np.array(ended, dtype=bool) | (self.ts >= (self.max_path_length or np.inf))
-        for index in np.flatnonzero(dones):
+        for index in np.flatnonzero(dones).tolist():
             observations[index] = self.envs[index].reset()
         self.ts[dones] = 0
         return observations, np.array(rewards), dones, infos

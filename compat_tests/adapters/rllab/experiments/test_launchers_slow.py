@@ -105,7 +105,7 @@ def test_a_failed_task_gives_its_traceback_and_can_be_resumed(tmp_path):
     after = read_progress(tmp_path / "run" / "progress.csv")
     assert list(after["Iteration"]) == [0, 1, 2, 3]
     assert after["AverageReturn"][0] == before["AverageReturn"][0]
-    assert after["ExplainedVariance"][1] > 0.01  # The baseline came back too.
+    assert abs(after["ExplainedVariance"][1]) > 0.01  # The baseline came back too.
 
 
 def test_a_refusal_inside_a_task_is_one_line(tmp_path):

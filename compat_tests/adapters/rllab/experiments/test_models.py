@@ -58,8 +58,10 @@ def test_a_fixed_std_is_stored_but_not_trained():
 
 
 def test_min_std_is_a_floor():
-    _, info = GaussianMLPPolicy(SPEC, init_std=0.01, min_std=0.2).get_action(np.zeros(3))
-    np.testing.assert_allclose(np.exp(info["log_std"]), 0.2)
+    policy = GaussianMLPPolicy(SPEC, init_std=np.array([0.01, 3]), min_std=0.2)
+    np.testing.assert_allclose(np.exp(policy.get_action(np.zeros(3))[1]["log_std"]), [0.2, 3])
+    policy.min_std = None
+    np.testing.assert_allclose(np.exp(policy.get_action(np.zeros(3))[1]["log_std"]), [0.01, 3])
 
 
 def test_a_network_of_the_launchers_own_is_used_and_pickled():

@@ -76,6 +76,21 @@ def test_our_snapshots_open_both_ways(tmp_path, build):
     assert_same_policy(whole["policy"], policy)
 
 
+def test_a_snapshot_with_the_names_of_the_tf_sandbox(tmp_path):
+    policy = tf_models.GaussianMLPPolicy("p", SPEC, hidden_nonlinearity=nonlinearities.relu)
+    data = pickle.dumps({"policy": policy}, 2)
+    for ours, theirs in [
+        (type(policy), "sandbox.rocky.tf.policies.gaussian_mlp_policy"),
+        (Box, "sandbox.rocky.tf.spaces.box"),
+        (EnvSpec, "rllab.envs.env_spec"),
+        (nonlinearities.relu, "tensorflow.python.ops.gen_nn_ops"),
+    ]:
+        data = data.replace(ours.__module__.encode(), theirs.encode())
+    assert b"gymport" not in data
+    (tmp_path / "params.pkl").write_bytes(zlib.compress(data))
+    assert_same_policy(load_policy(tmp_path / "params.pkl"), policy)
+
+
 def _early_joblib(content, path):
     data = pickle.dumps(content, 2)
     path.write_bytes(b"ZF" + hex(len(data)).ljust(19).encode() + zlib.compress(data))
