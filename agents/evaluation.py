@@ -9,6 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gymport.adapters.policy import Player, Policy
+from gymport.envs.errors import UsageError
 from gymport.envs.settings import whole_number
 
 from .statistics import mean_interval
@@ -102,6 +103,8 @@ def evaluate(
             total += np.asarray(reward).item()
             length += 1
             ended = terminated or truncated
+        if not np.isfinite(total):
+            raise UsageError(f"The env's rewards in episode {episode + 1} add up to {total}.")
         returns.append(total)
         lengths.append(length)
         wins.append(win_of(info))

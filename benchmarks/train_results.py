@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import click
+import gymnasium
 
 from gymport.adapters.targets import make_target
 from gymport.agents.evaluation import evaluate
 from gymport.agents.lookup import find_policy
-from gymport.agents.training import train
+from gymport.agents.training import run_env, train
 from gymport.envs.cloud.scenarios import SCENARIO_NAMES
 
 EVALUATION_SEED = 1_000_000
+ATTACKER_STEPS = 1_000_000
 Row = dict[str, str]
 
 
@@ -33,7 +35,8 @@ def measure(env: Any, policy: str, episodes: int, role: str | None = None) -> di
 def mean_return(env: Any, policy: str, episodes: int, role: str | None = None) -> str:
     summary = measure(env, policy, episodes, role)
     mean = summary["mean_return"]
-    return f"{mean:.1f} ± {summary['return_interval'][1] - mean:.1f}"
+    digits = 1 if abs(mean) > 3 else 3
+    return f"{mean:.{digits}f} ± {summary['return_interval'][1] - mean:.{digits}f}"
 
 
 def contestants(
@@ -89,7 +92,7 @@ def self_play(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
             defender, cost = trained(id, out / f"{way}-{seed}", seed, **options)
             folder = out / f"{way}-{seed}-attacker"
             fresh, attacker_cost = trained(
-                id, folder, seed + 100, role="attacker", opponent=defender
+                id, folder, seed + 100, role="attacker", opponent=defender, steps=ATTACKER_STEPS
             )
             row = {"Trained against": way, "Seed": str(seed)} | cost
             row["Attacker's CPU s"] = attacker_cost["CPU s"]
@@ -99,12 +102,24 @@ def self_play(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
             yield row
 
 
+def others(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
+    """The remaining core envs, and one with continuous actions."""
+    platoons = [f"Platoon-v{version}" for version in range(6)]
+    for id in *platoons, "GridReach-v0", "CloudArena-v0", "Pendulum-v1":
+        for policy, row in contestants(id, out / id, seeds, []):
+            env = make_target(*run_env(policy)[:2])
+            threshold = gymnasium.spec(id).reward_threshold
+            row |= {"Return": mean_return(env, policy, 200), "Threshold": str(threshold or "")}
+            yield {"Env": id} | row
+
+
 TASKS = {
     "cartpole": cartpole,
     "grid": grid,
     "platoon": platoon,
     "cloud": cloud,
     "self-play": self_play,
+    "others": others,
 }
 
 

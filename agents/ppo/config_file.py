@@ -23,7 +23,7 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it has more than {MAX_BYTES:,} bytes.")
         settings = parse(path.read_text(encoding="utf-8-sig"))
-        if not isinstance(settings, dict):
+        if not isinstance(settings, dict) or not settings:
             raise ValueError("it must give each setting's name and value, as in `gamma: 0.99`.")
         return _named_once(settings.items())
     except OSError as error:

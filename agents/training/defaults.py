@@ -35,18 +35,22 @@ _BATCHED = {
     "entropy_coef": 0.02,
     "entropy_coef_decay": 0.997,
 }
-_PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 4_000_000}
-_CLOUD = _BATCHED | {"normalize_observations": False, "steps": 2_000_000}
+_PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 2_000_000}
+_CLOUD = _BATCHED | {"normalize_observations": False, "gamma": 0.99, "lam": 0.9, "steps": 1_200_000}
 _TUNED: dict[str, Settings] = {
     "GridCollect-v0": _BATCHED
     | {
         "num_trajectories": 512,
         "normalize_observations": False,
         "entropy_coef": 0.03,
-        "steps": 12_000_000,
+        "entropy_coef_decay": 0.994,
+        "steps": 6_000_000,
     },
+    **{f"Platoon-v{version}": {"num_trajectories": 128, "steps": 200_000} for version in (0, 1, 2)},
+    **{f"Platoon-v{version}": {"steps": 800_000} for version in (3, 4, 5)},
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
-    "CloudArena-v0": _CLOUD | {"num_trajectories": 64, "num_episodes_validate": 32},
+    "CloudArena-v0": _CLOUD
+    | {"num_trajectories": 64, "num_episodes_validate": 32, "steps": 300_000},
     "CloudArena-v1": _CLOUD | _both_networks(32, 32),
 }
 
@@ -58,7 +62,8 @@ def tuned_settings(
     if core_id is None:
         return {}
     if core_id.startswith("Platoon"):
-        return _PLATOON | _vehicle_slots(core_id, env, role) | {"sample_actions": self_play}
+        slots = _vehicle_slots(core_id, env, role)
+        return _PLATOON | _TUNED.get(core_id, {}) | slots | {"sample_actions": self_play}
     if core_id == "CloudArena-v1":
         from gymport.envs.cloud.observation import ROW_SIZE
         from gymport.envs.cloud.state import SLOTS

@@ -53,6 +53,8 @@ class Trainer:
         interval = config.validate_every or min(total / REPORTS, MAX_STEPS_BETWEEN_REPORTS)
         for side in self.sides.values():
             side.start()
+        if progress:
+            print(f"Training in {self.folder}", file=sys.stderr)
         shown = {"unit": "step", "unit_scale": True, "disable": None if progress else True}
         with tqdm(total=total, initial=self.steps, **shown) as bar:  # type: ignore[call-overload]
             while (before := self.steps) < total:

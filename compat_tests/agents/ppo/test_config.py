@@ -47,6 +47,7 @@ def test_every_way_of_saving_gives_the_same_config(saved, name, text):
         ("a.yaml", "gamma: !!python/object/apply:os.getcwd []\n", "constructor"),
         ("a.yaml", "gamma: 0,9\n", "gamma must be a number"),
         ("a.toml", "gamma: 0.9\n", "line 1"),
+        ("a.toml", "", "name and value"),
         ("a.toml", "gama = 0.9\n", "Did you mean 'gamma'"),
         ("a.ini", "gamma = 0.9\n", r"ends in \.yaml"),
         pytest.param("a.toml", "#" * 1_000_001, "1,000,000 bytes", id="huge"),

@@ -56,7 +56,7 @@ def test_the_same_seed_gives_the_same_files_and_touches_no_global_generator(trai
 
 
 def test_the_best_checkpoint_is_the_one_with_the_best_validation(train_tiny):
-    result = train_tiny(config={"validate_every": 1, "steps": 640, "learning_rate_actor": 0.3})
+    result = train_tiny(config={"validate_every": 1, "steps": 640, "learning_rate_actor": 0.01})
     returns = [float(row["validation_return"]) for row in progress_of(result.folder)]
     assert result.best["validation_return"] == max(returns) > min(returns)
     assert torch.load("run/best.pt", weights_only=True)["row"] == result.best
