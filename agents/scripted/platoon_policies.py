@@ -147,7 +147,7 @@ class AdmitMonitored(_Remembering):
             if action or takes_turns:
                 return action
         worth_a_look = outside & ~safe & (~current | unsettled(probs))
-        action = best_action(worth_a_look * (time + 1 - self._seen_at))
+        action = best_action(worth_a_look * self._urgency(severities, probs, time))
         if not action:
             return action
         self._seen_at[action - 1] = time
@@ -156,9 +156,20 @@ class AdmitMonitored(_Remembering):
     def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
         return fatal_chance(severities, probs) <= self.tolerance + 1e-9
 
+    def _urgency(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
+        return time + 1 - self._seen_at
+
 
 class AdmitMonitoredTimed(AdmitMonitored):
-    """Tolerates more as the episode runs out, when there is less left to lose."""
+    """Tolerates more as the episode runs out, when there is less left to lose, and looks first
+    where it is likeliest to find a vehicle to admit."""
+
+    def _urgency(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
+        rules, unknown = self.rules, self._seen_at < 0
+        survival = 1 - fatal_chance(severities, np.where(unknown[:, None], 0.5, probs))
+        attacks = (time - self._seen_at) / rules.attack_interval
+        attacked = 1 - (1 - 1 / rules.vehicles) ** attacks
+        return survival * np.where(unknown, 0.5, attacked)
 
     def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
         steps_left = max(self.rules.episode_length - time, 1)
