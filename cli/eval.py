@@ -1,6 +1,5 @@
 """`gymport eval`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -84,16 +83,17 @@ def _measure(
     from gymport.adapters.targets import make_target
     from gymport.agents.evaluation import evaluate
     from gymport.agents.lookup import find_policy
-    from gymport.agents.training import is_run_folder
-    from gymport.agents.training.folder import read_plan, run_env
+    from gymport.agents.training.folder import read_plan
 
-    target = subject
-    if is_run_folder(subject) or (subject.endswith(".pt") and is_run_folder(Path(subject).parent)):
-        target, trained_settings, trained_role = run_env(subject)
-        env_settings, policy = trained_settings | env_settings, policy or subject
-        if role in (None, trained_role):
-            role, opponent = trained_role, opponent or read_plan(subject).opponent
-    elif policy is None:
+    from .subjects import find_subject, is_run
+
+    target, env_settings, named_policy, trained_role = find_subject(
+        subject, env_settings, [policy, opponent]
+    )
+    if is_run(subject) and role in (None, trained_role):
+        role, opponent = trained_role, opponent or read_plan(subject).opponent
+    policy = policy or named_policy
+    if policy is None:
         raise click.UsageError(
             f"{subject} is not a run folder. If it is an env, add --policy, as in --policy random."
         )

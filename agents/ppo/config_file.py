@@ -50,14 +50,15 @@ def _parse_yaml(text: str) -> Any:
     class Loader(yaml.SafeLoader):
         pass
 
+    def as_list(loader: Any, node: Any) -> Any:
+        return loader.construct_sequence(node, deep=True)
+
+    def as_dict(loader: Any, node: Any) -> Any:
+        return _named_once(loader.construct_pairs(node, deep=True))
+
     # `yaml.dump` tags the layers of a config that was written in Python.
-    Loader.add_constructor(
-        "tag:yaml.org,2002:python/tuple",
-        lambda loader, node: loader.construct_sequence(node, deep=True),
-    )
-    Loader.add_constructor(
-        "tag:yaml.org,2002:map", lambda loader, node: _named_once(loader.construct_pairs(node))
-    )
+    Loader.add_constructor("tag:yaml.org,2002:python/tuple", as_list)
+    Loader.add_constructor("tag:yaml.org,2002:map", as_dict)
     try:
         return yaml.load(text, Loader)
     except yaml.YAMLError as error:
