@@ -1,7 +1,7 @@
 """The table of old module names, and the modules that are made from it."""
 
 import functools
-import importlib.util
+import importlib
 from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
@@ -13,8 +13,7 @@ _TABLES = (".rllab.names", ".rllab.experiments.names", ".gym.names")
 
 
 def _parts() -> Iterator[ModuleType]:
-    present = (name for name in _TABLES if importlib.util.find_spec(name, __package__))
-    return (importlib.import_module(name, __package__) for name in present)
+    return (importlib.import_module(name, __package__) for name in _TABLES)
 
 
 @functools.cache
@@ -66,6 +65,10 @@ def listed_names(old: str) -> list[str]:
     return [name for name in vars(home) if not name.startswith("_")]
 
 
+class NotProvided(AttributeError):
+    """A name that gymport's version of an old module lacks."""
+
+
 class OldModule(ModuleType):
     """An old module. It fetches each name from gymport when that is first asked for."""
 
@@ -90,9 +93,8 @@ class OldModule(ModuleType):
         elif name in (homes := _homes(entry)):
             module, ours = homes[name]
             return vars(self).setdefault(name, getattr(importlib.import_module(module), ours))
-        raise AttributeError(
-            f"gymport's {self.__name__} has no {name!r}. {way_forward(f'{self.__name__}.{name}')}"
-        )
+        wanted = f"{self.__name__}.{name}"
+        raise NotProvided(f"gymport does not provide {wanted}. {way_forward(wanted)}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         entry = self._entry()

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from .old_finder import rllab_copy
+from .old_names import NotProvided
 
 
 def _project_root(folder: Path) -> Path | None:
@@ -75,7 +76,7 @@ def run_script(target: str, arguments: Sequence[str], as_module: bool = False) -
     except Exception as error:
         from gymport.envs.errors import MissingDependency, UsageError
 
-        if isinstance(error, UsageError | MissingDependency):
+        if isinstance(error, UsageError | MissingDependency | NotProvided):
             raise UsageError(f"{error}{_where(error)}") from error
         frames = _from_the_script(error.__traceback__)
         sys.excepthook(type(error), error.with_traceback(frames), frames)

@@ -1,0 +1,186 @@
+import copy
+import json
+import pickle
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.wrappers import TimeLimit
+
+from compat_tests.support import framework
+from gymport.adapters import to_gym, to_gymnasium
+from gymport.adapters.gym import ids
+from gymport.adapters.rllab import (
+    Box,
+    CappedCubicVideoSchedule,
+    Discrete,
+    FixedIntervalVideoSchedule,
+    GymEnv,
+    NoVideoSchedule,
+    StockGymEnv,
+    logger,
+    monitor,
+    rollout,
+    set_seed,
+)
+from gymport.envs.errors import UsageError
+
+from .samples import Steady, Walk
+
+
+class Halved(gymnasium.RewardWrapper):
+    def reward(self, reward):
+        return reward / 2
+
+
+class OldDie:
+    """An old gym env whose seed() reseeds the global generator."""
+
+    observation_space = action_space = gymnasium.spaces.Discrete(1000)
+
+    def seed(self, seed=None):
+        np.random.seed(seed)
+
+    def reset(self):
+        return np.random.randint(1000)
+
+    def step(self, action):
+        return self.reset(), 0.0, False, {}
+
+
+def length(env, limit=250, action=0):
+    return len(rollout(env, Steady(action), limit)["rewards"])
+
+
+def statistics(folder):
+    (path,) = folder.glob("*.stats.json")
+    return json.loads(path.read_text())
+
+
+def test_only_the_stock_env_ends_at_the_time_limit():
+    for kind, expected in (GymEnv, 250), (StockGymEnv, 200):
+        env = kind("MountainCar-v0")
+        assert (env.env_id, env.horizon, length(env)) == ("MountainCar-v0", 200, expected)
+        assert env.action_space == Discrete(3) and not env.monitoring
+
+
+@pytest.mark.parametrize("convert", [lambda env: env, to_gym])
+def test_the_limit_comes_off_wherever_it_is_and_the_given_env_keeps_it(convert):
+    given = Halved(TimeLimit(Halved(TimeLimit(Walk(), 5)), 3))
+    env = GymEnv(convert(given))
+    assert env.horizon == 3
+    assert rollout(env, Steady(0), 9)["rewards"].tolist() == [0.5] * 9
+    assert length(StockGymEnv(given)) == 3
+
+
+def test_an_envs_own_truncation_ends_the_episode():
+    path = rollout(GymEnv(TimeLimit(Walk(cut=4), 2)), Steady(0))
+    assert path["env_infos"]["TimeLimit.truncated"].tolist() == [False, False, False, True]
+
+
+def test_steps_are_gymnasiums():
+    env, direct = GymEnv("CartPole-v1"), gymnasium.make("CartPole-v1")
+    env.env.seed(3)
+    np.testing.assert_equal(env.reset(), direct.reset(seed=3)[0])
+    np.testing.assert_equal(env.step(1)[:3], direct.step(1)[:3])
+    assert to_gymnasium(env).observation_space == direct.observation_space
+
+
+def test_a_retired_id_gives_its_successor(capsys):
+    ids.announce.cache_clear()
+    env = GymEnv("Pendulum-v0")
+    assert env.action_space == Box(-2, 2, (1,)) and "Pendulum-v1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("env_id", ["Platoon-v6", "GridReach-v0", "CloudArena-v1", "Blackjack-v1"])
+def test_any_id_rolls_out(env_id):
+    env = GymEnv(env_id)
+    path = rollout(env, Steady(0), 5)
+    assert path["observations"].shape[1] == env.observation_space.flat_dim
+
+
+def test_mistakes_are_named():
+    with pytest.raises(UsageError, match="CartPole-v1"):
+        GymEnv("CartPoel-v1")
+    with pytest.raises(UsageError, match="video_schedule"):
+        GymEnv("CartPole-v1", video_schedule=10)
+
+
+def test_the_launchers_seed_reaches_each_env_without_a_global_draw():
+    def starts():
+        first = GymEnv("CartPole-v1")
+        set_seed(1)
+        envs = [first, pickle.loads(pickle.dumps(first)), first]
+        return [tuple(env.reset()) for env in envs]
+
+    assert starts() == starts() and len(set(starts())) == 3
+    assert np.random.rand() == np.random.RandomState(1).rand()
+
+
+def test_a_seed_given_by_hand_wins():
+    set_seed(1)
+    expected = Walk().reset(seed=8)[0]
+    env = GymEnv(Walk())
+    env.seed(8)
+    assert (env.reset() == expected).all()
+
+    given, twin = Walk(), Walk()
+    given.reset(seed=8)
+    twin.reset(seed=8)
+    env = GymEnv(given)
+    copied = copy.deepcopy(env)
+    following = twin.reset()[0]
+    assert (env.reset() == following).all() and (copied.reset() != following).any()
+
+
+def test_an_old_env_on_the_global_generator_draws_what_it_drew_in_rllab():
+    set_seed(4)
+    assert GymEnv(OldDie()).reset() == np.random.RandomState(4).randint(1000)
+
+
+@pytest.mark.parametrize("force_reset", [False, True])
+def test_statistics_count_episodes_that_were_reset_early(tmp_path, force_reset):
+    logger.set_snapshot_dir(str(tmp_path))
+    env = StockGymEnv(Walk(end=4), record_video=False, force_reset=force_reset)
+    assert env.monitoring and [length(env, limit) for limit in (2, 9, 3)] == [2, 4, 3]
+    env.terminate()
+    recorded = statistics(tmp_path / "gym_log")
+    assert recorded["episode_lengths"] == [2, 4, 3] and recorded["episode_rewards"] == [4, 8, 6]
+
+
+def test_a_copy_removes_no_records(tmp_path):
+    env = GymEnv(Walk(end=2), log_dir=tmp_path, record_log=True)
+    length(env)
+    copy.deepcopy(env).terminate()
+    assert statistics(tmp_path)["episode_lengths"] == [2]
+
+
+def test_video_schedules():
+    def episodes(schedule):
+        return [count for count in range(2001) if schedule(count)]
+
+    assert episodes(CappedCubicVideoSchedule()) == [n**3 for n in range(11)] + [2000]
+    assert episodes(FixedIntervalVideoSchedule(900)) == [0, 900, 1800]
+    assert episodes(NoVideoSchedule()) == []
+
+
+def test_videos_need_no_display(tmp_path, monkeypatch):
+    ffmpeg = framework("imageio_ffmpeg")
+    monkeypatch.delenv("DISPLAY", raising=False)
+    schedule = FixedIntervalVideoSchedule(2)
+    env = GymEnv(Walk(end=3), record_video=True, video_schedule=schedule, log_dir=tmp_path)
+    for limit in 9, 9, 2:
+        length(env, limit)
+    env.terminate()
+    videos = sorted(tmp_path.iterdir())
+    assert [video.name[-10:] for video in videos] == ["000000.mp4", "000002.mp4"]
+    assert [len(list(ffmpeg.read_frames(str(video)))[1:]) for video in videos] == [4, 3]
+
+
+def test_without_the_video_extra_it_says_once_how_to_get_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
+    monitor._say_once.cache_clear()
+    for _ in range(2):
+        assert length(StockGymEnv(Walk(end=2), log_dir=tmp_path)) == 2
+    assert capsys.readouterr().err.count('pip install ".[video]"') == 1

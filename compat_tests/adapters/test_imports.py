@@ -1,0 +1,197 @@
+import collections
+import importlib
+import importlib.util
+import inspect
+import os
+import pickle
+import sys
+from unittest import mock
+
+import joblib
+import numpy as np
+import pytest
+
+from gymport.adapters import legacy_imports, rllab
+from gymport.adapters.imports import gym_api, name_table, restore_imports, serves_gym
+from gymport.adapters.old_finder import LOOSE_NAMES, MERGED_PACKAGES, is_installed
+from gymport.adapters.old_names import listed_names, ways_forward
+from gymport.envs.errors import MissingDependency, UsageError
+
+# What public rllab projects import most.
+WIDELY_USED = """
+    misc.logger envs.normalized_env core.serializable misc.overrides envs.base misc.instrument
+    baselines.linear_feature_baseline misc.ext algos.base envs.gym_env policies.gaussian_mlp_policy
+    spaces sampler.utils algos.trpo misc.tensor_utils config sampler.parallel_sampler misc.autoargs
+    envs.proxy_env misc.special baselines.zero_baseline plotter envs.env_spec
+    optimizers.conjugate_gradient_optimizer policies.categorical_mlp_policy
+"""
+
+
+@pytest.fixture(autouse=True)
+def old_names():
+    restore_imports()
+    legacy_imports()
+    yield
+    restore_imports()
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Writes files into a folder that is first on the path."""
+
+    def write(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+        monkeypatch.syspath_prepend(tmp_path)
+
+    yield write
+    for name in "platoonenv", "env_utils":
+        sys.modules.pop(name, None)
+
+
+def test_every_listed_name_is_there():
+    assert {f"rllab.{name}" for name in WIDELY_USED.split()} <= name_table().keys()
+    roots = {name.partition(".")[0] for name in [*name_table(), *ways_forward()]}
+    assert roots <= LOOSE_NAMES | MERGED_PACKAGES
+    for old in name_table():
+        if old.startswith("gym.") or is_installed(old.partition(".")[0]):
+            continue
+        module = importlib.import_module(old)
+        assert [name for name in listed_names(old) if not hasattr(module, name)] == []
+
+
+def test_the_two_gym_envs():
+    import env_utils
+    import gym_env
+    from rllab.envs.gym_env import GymEnv
+
+    assert GymEnv is rllab.StockGymEnv and gym_env.GymEnv is rllab.GymEnv
+    assert env_utils.Dict is rllab.Dict
+
+
+def test_old_modules_behave_like_modules():
+    from rllab import config
+    from rllab.misc import logger
+
+    from gymport.adapters.rllab import config as ours
+
+    with mock.patch.object(config, "LOG_DIR", "elsewhere"):
+        assert ours.LOG_DIR == "elsewhere"
+    assert ours.LOG_DIR.endswith("data")
+    names = {}
+    exec("from rllab.spaces import *", names)
+    assert names["Box"] is rllab.Box and "record_tabular" in dir(logger)
+    assert pickle.loads(pickle.dumps(logger)) is logger
+
+
+def test_decorators_leave_a_class_as_it_is():
+    from rllab.misc import autoargs
+    from rllab.misc.overrides import overrides
+
+    assert autoargs.arg("size", type=int)(autoargs.inherit(dict.__init__)(overrides(len))) is len
+
+
+@pytest.mark.parametrize(
+    "statement, message",
+    [
+        ("from rllab.envs.mujoco.ant_env import AntEnv", r"rllab.envs.mujoco.ant_env\. .*GymEnv"),
+        ("import rllab.envs.box2d.cartpole_env", r"box2d.cartpole_env\. .*CartPole-v1"),
+        ("from rllab.algos import ddpg", r"rllab.algos.ddpg\. .*TRPO and VPG"),
+        ("from rllab.misc.ext import other", r"rllab.misc.ext.other\. .*docs/rllab.md"),
+        ("import theano.tensor as TT", r"theano.tensor\. .*no Theano"),
+    ],
+)
+def test_what_is_missing_gives_one_message(statement, message):
+    with pytest.raises(MissingDependency, match=f"^gymport does not provide .*{message}"):
+        exec(statement, {})
+
+
+def test_asking_whether_a_module_exists_raises_nothing():
+    assert importlib.util.find_spec("theano") is None
+    assert importlib.util.find_spec("rllab.algos.ddpg") is None
+
+
+def test_libraries_do_not_find_a_tensorflow():
+    with pytest.raises(ModuleNotFoundError):
+        exec(compile("import tensorflow", "/lib/site-packages/library.py", "exec"), {})
+
+
+def test_our_modules_win_over_a_copy_which_fills_the_gaps(project, capsys):
+    project(
+        {
+            "rllab/__init__.py": "",
+            "rllab/envs/__init__.py": "",
+            "rllab/envs/base.py": "import theano",
+            "rllab/envs/maze.py": "from .base import Env\nfrom ..spaces.ring import SIZE",
+            "rllab/spaces/__init__.py": "import theano",
+            "rllab/spaces/ring.py": "SIZE = 3",
+            "rllab/algos/ddpg.py": "import rllab.algos.replay",
+            "rllab/algos/replay.py": "import pyprind_of_old",
+            "rllab/misc/broken.py": "1 / 0",
+            "sandbox/me/launch.py": "from sandbox.rocky.tf.spaces import Box",
+        }
+    )
+    from rllab.envs import maze
+    from sandbox.me.launch import Box
+
+    assert (maze.Env, maze.SIZE, Box) == (rllab.Env, 3, rllab.Box)
+    with pytest.raises(MissingDependency, match=r"ddpg, and your copy of it needs pyprind_of_old"):
+        importlib.import_module("rllab.algos.ddpg")
+    with pytest.raises(ZeroDivisionError):
+        importlib.import_module("rllab.misc.broken")
+    assert capsys.readouterr().err.count("in place of the copy") == 1
+
+
+@pytest.mark.parametrize("name", ["platoonenv", "env_utils"])
+def test_a_users_own_module_is_not_shadowed(project, name):
+    project({f"{name}.py": "MINE = True"})
+    assert importlib.import_module(name).MINE
+
+
+def test_a_mere_folder_does_not_hide_an_old_name(project):
+    project({"env_utils/results.txt": ""})
+    assert importlib.import_module("env_utils").Dict is rllab.Dict
+
+
+def test_removed_aliases():
+    assert np.zeros(1, np.float).dtype == np.float64 and np.int is int and np.Inf > 1e308
+    assert np.cast["float32"]([1]).dtype == np.float32 and np.product([2, 3]) == 6
+    assert isinstance([], collections.Iterable)
+    assert inspect.getargspec(lambda a, **b: None).keywords == "b"
+
+
+def test_joblib_still_reads_other_files(tmp_path):
+    joblib.dump({"a": np.arange(3)}, tmp_path / "other.pkl", compress=3)
+    assert joblib.load(tmp_path / "other.pkl")["a"].tolist() == [0, 1, 2]
+
+
+def test_the_stand_in_serves_only_where_gym_is_absent():
+    assert serves_gym() != is_installed("gym")
+
+
+def test_flags_last_until_they_are_changed(monkeypatch):
+    monkeypatch.delitem(sys.modules, "gym", raising=False)
+    legacy_imports(stand_in_gym=True, gym_api="0.26")
+    legacy_imports()
+    assert serves_gym() and gym_api() == "0.26"
+
+
+def test_flags_that_cannot_be_honoured_are_refused(project, monkeypatch):
+    with pytest.raises(UsageError, match="Unknown gym API"):
+        legacy_imports(gym_api="0.9")
+    project({"gym/__init__.py": ""})
+    with pytest.raises(UsageError, match="--stand-in-gym"):
+        legacy_imports(gym_api="0.26")
+    monkeypatch.setitem(sys.modules, "gym", collections)
+    with pytest.raises(UsageError, match="imported already"):
+        legacy_imports(stand_in_gym=True)
+
+
+def test_restoring_leaves_no_trace():
+    importlib.import_module("rllab.spaces")
+    restore_imports()
+    assert importlib.util.find_spec("rllab") is None
+    assert "Iterable" not in vars(collections) and "float" not in vars(np)
+    assert joblib.load.__module__.startswith("joblib")
+    assert "startup" not in os.environ.get("PYTHONPATH", "")
