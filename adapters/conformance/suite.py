@@ -1,0 +1,191 @@
+"""Runs the checks in order, and gathers the report."""
+
+import contextlib
+import importlib.metadata
+import platform
+import warnings
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from gymport.envs.errors import UsageError, unknown_name
+from gymport.envs.settings import real_number, whole_number
+
+from ..rllab.streams import PrivateStreams
+from . import reference
+from .adapter_checks import check_route, check_truncation
+from .baseline import Baseline
+from .direct import LEAST_EPISODES, MAX_BYTES, random_actions
+from .env_checks import check_goals, check_pickling, check_seeding
+from .reference import MAX_SEED, PathLike, Reference
+from .report import FAILED, PASSED, SKIPPED, ConformanceError, Failure, Report, Result, Skip
+from .routes import ROUTES
+from .subject import Subject, Target
+from .trajectory import Place, replay, reporting
+from .values import Comparison, show
+from .vectorising import check_vectorising
+
+MAX_TOTAL_STEPS = 1_000_000
+
+Check = Callable[[Baseline], str | None]
+
+_PACKAGES = ("gymport", "numpy", "gymnasium", "gym", "pettingzoo", "stable-retro", "shimmy")
+
+
+def _check_steps(baseline: Baseline) -> str:
+    baseline.raise_noted("steps")
+    cut = baseline.run.cut_for_size
+    return f"Episodes were cut early, to keep the run within {MAX_BYTES >> 20} MiB." if cut else ""
+
+
+_ROWS: dict[str, tuple[str, Check]] = {
+    "steps": ("whole episodes run, and each result has the right form", _check_steps),
+    "spaces": ("observations stay in their space", lambda base: base.raise_noted("spaces")),
+    "buffers": ("nothing handed over is changed later", lambda base: base.raise_noted("buffers")),
+    "seeding": ("the seed alone decides the episodes", check_seeding),
+    "truncation": ("a time limit arrives as a truncation", check_truncation),
+    "pickling": ("a copy goes on as the original does", check_pickling),
+    "vectorising": ("the same trajectory beside another env", check_vectorising),
+    "goals": ("compute_reward gives every reward", check_goals),
+    **{route: ("the same trajectory", partial(check_route, route)) for route in ROUTES},
+}
+
+CHECKS = (*_ROWS, "against", "record")
+
+
+def installed_versions(packages: Iterable[str] = _PACKAGES) -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in packages:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            versions[package] = importlib.metadata.version(package)
+    return versions
+
+
+def _check_against(recorded: Reference, tolerance: float, baseline: Baseline) -> str:
+    subject, now = baseline.subject, installed_versions()
+    changes = [
+        f"{name} {recorded.versions.get(name, 'absent')} to {now.get(name, 'absent')}"
+        for name in {**recorded.versions, **now}
+        if recorded.versions.get(name) != now.get(name)
+    ]
+    history = f"Changed since: {', '.join(changes)}." if changes else "The versions are the same."
+    fix = (
+        f"It was recorded from {recorded.target} with the settings {recorded.settings}. {history} "
+        "Undo one change at a time to find the cause, or record again if the change is meant."
+    )
+    comparison = Comparison(tolerance)
+    with subject.direct(global_seed=recorded.trajectory.seed) as driver:
+        replay(driver, recorded.trajectory, fix, comparison=comparison)
+    gap = comparison.largest_gap
+    return f"{f'Floats differ by up to {gap:.1g}' if gap else 'Every number is equal'}. {history}"
+
+
+def _record(path: PathLike, baseline: Baseline) -> Result:
+    claim, subject = f"the trajectory is saved in {path}", baseline.subject
+    if baseline.run.crashed or baseline.repeat_failure:
+        return Result("record", claim, SKIPPED, "Only a whole run that repeats is recorded.")
+    recorded = Reference(
+        subject.name, show(subject.settings), installed_versions(), baseline.trajectory
+    )
+    reference.save_reference(path, recorded)
+    return Result("record", claim, PASSED)
+
+
+def run_check(name: str, claim: str, check: Check, baseline: Baseline) -> Result:
+    try:
+        with reporting(Place(), name):
+            return Result(name, claim, PASSED, check(baseline) or "")
+    except Skip as skip:
+        return Result(name, claim, SKIPPED, str(skip))
+    except Failure as failure:
+        return Result(name, claim, FAILED, fault=failure.fault)
+
+
+def run_checks(
+    target: Target,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    episodes: int | None = None,
+    max_steps: int = 1000,
+    seed: int = 0,
+    role: str | None = None,
+    record: PathLike | None = None,
+    against: PathLike | None = None,
+    tolerance: float = 1e-6,
+    progress: Callable[[list[str]], Iterable[str]] = iter,
+) -> Report:
+    """Check an env, given as an id, `file.py:Name`, `module:Name`, a class or a function.
+
+    A fault of the env goes into the report; only a mistake in these arguments raises.
+    """
+    if episodes is not None:
+        episodes = whole_number("episodes", episodes, 1, MAX_TOTAL_STEPS)
+    max_steps = whole_number("max_steps", max_steps, 1, MAX_TOTAL_STEPS)
+    if (episodes or LEAST_EPISODES) * max_steps > MAX_TOTAL_STEPS:
+        raise UsageError(f"episodes times max_steps may be {MAX_TOTAL_STEPS:,}. Lower one of them.")
+    subject = Subject(target, settings or {}, whole_number("seed", seed, 0, MAX_SEED), role)
+    rows = dict(_ROWS)
+    if record is not None and against is not None:
+        raise UsageError("Either record a trajectory or compare against one, not both at once.")
+    if record is not None:
+        reference.check_destination(record)
+    if against is not None:
+        tolerance = real_number("tolerance", tolerance, 0)
+        compare = partial(_check_against, reference.load_reference(against), tolerance)
+        rows["against"] = f"the same trajectory as in {against}", compare
+
+    lengths, cut = [], 0
+    # The caller's global generators stay as they are, and its warning filters decide no result.
+    with PrivateStreams(seed), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            subject.identify()
+        except Failure as failure:
+            results = [Result("steps", rows["steps"][0], FAILED, fault=failure.fault)]
+        else:
+            choose = random_actions(subject.action_space, subject.seed)
+            baseline = Baseline(subject, choose, episodes, max_steps)
+            results = [run_check(name, *rows[name], baseline) for name in progress(list(rows))]
+            if record is not None:
+                results.append(_record(record, baseline))
+            lengths = [len(episode) - 1 for episode in baseline.run.trajectory.episodes()]
+            cut = baseline.run.episodes_cut
+    return Report(
+        subject.name,
+        subject.api,
+        subject.role,
+        subject.seed,
+        max_steps,
+        lengths,
+        cut,
+        installed_versions(),
+        results,
+    )
+
+
+def check_conformance(
+    target: Target,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    known_faults: Collection[str] = (),
+    **options: Any,
+) -> Report:
+    """Run the checks of `gymport check` in a test, and raise a ConformanceError on a fault.
+
+    The checks named in `known_faults` must fail. `options` are those of `run_checks`.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line.
+    known = [known_faults] if isinstance(known_faults, str) else list(known_faults)
+    for name in known:
+        if name not in CHECKS:
+            raise unknown_name("check", name, CHECKS)
+    report = run_checks(target, settings, **options)
+    problems = [f"{name} failed" for name in report.faults if name not in known]
+    problems += [
+        f"{name} is in known_faults but did not fail" for name in known if name not in report.faults
+    ]
+    if problems:
+        error = ConformanceError(f"{', '.join(problems)}\n\n{report}")
+        error.report = report
+        raise error
+    return report

@@ -1,0 +1,58 @@
+"""`gymport check`: whether an env is sound, and the same through every adapter."""
+
+import contextlib
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .options import echo_json, env_option, json_option, seed_option
+
+FAULT_STATUS = 1
+
+_file = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command("check")
+@click.argument("target")
+@env_option
+@click.option(
+    "--episodes", type=int, help="Episodes to play.  [default: 5, or as many as fill --max-steps]"
+)
+@click.option("--max-steps", default=1000, show_default=True, help="Cut an episode here.")
+@seed_option
+@click.option("--role", help="The seat to check in a PettingZoo game.  [default: the first]")
+@click.option("--record", type=_file, help="Save the trajectory in this file.")
+@click.option("--against", type=_file, help="Compare with the trajectory saved in this file.")
+@click.option(
+    "--tolerance",
+    default=1e-6,
+    show_default=True,
+    help="How far a float may be from the saved one.",
+)
+@json_option
+def command(target: str, env_settings: dict[str, Any], as_json: bool, **options: Any) -> int:
+    """Check that an env is sound, and behaves the same through every adapter.
+
+    TARGET is an env id, file.py:Class or module:Class, in any supported API. The exit status is 0
+    if all checks hold, 1 if the env has a fault, and 2 for a mistake in the command.
+
+    \b
+    Examples:
+      gymport check Platoon-v6 --env num_vehicles=6
+      gymport check my_env.py:MyEnv --record before.json
+      gymport check my_env.py:MyEnv --against before.json
+    """
+    from gymport.adapters.conformance import run_checks
+    from gymport.agents.progress import progress_bar
+
+    with contextlib.redirect_stdout(sys.stderr):  # What the env prints must not get into the JSON.
+        progress = partial(progress_bar, True, "check")
+        report = run_checks(target, env_settings, progress=progress, **options)
+    if as_json:
+        echo_json(report.as_dict())
+    else:
+        click.echo(report)
+    return 0 if report.passed else FAULT_STATUS
