@@ -22,9 +22,8 @@ def _horizon(env: Any) -> int | None:
         horizon = env.horizon
     except (NotImplementedError, AttributeError):
         return None
-    return (
-        math.ceil(horizon) if isinstance(horizon, Real) and 0 < float(horizon) < math.inf else None
-    )
+    steps = float(horizon) if isinstance(horizon, Real) else math.inf
+    return math.ceil(steps) if 0 < steps < math.inf else None
 
 
 def from_rllab(

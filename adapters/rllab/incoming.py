@@ -13,8 +13,8 @@ from gymport.envs.errors import UsageError
 
 from ..gym.casting import caster
 from ..gym.convention import parameters
-from ..gym.incoming import TRUNCATED
 from ..gym.layers import Forwarding
+from ..gym.limits import TRUNCATED
 from . import seeding
 from .base import Env, ProxyEnv
 from .serializable import pickle_live

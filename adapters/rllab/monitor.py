@@ -1,10 +1,8 @@
 """The episode statistics and videos of a GymEnv, under the file names of gym's monitor."""
 
-import functools
 import itertools
 import json
 import os
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,10 +10,14 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gymport.envs.errors import MissingDependency, UsageError, require
 
 from ..files import replacing
+from ..gym.standin.monitor import capped_cubic_video_schedule
 from ..recording import AddFrame, record
+from .experiments.notices import notice
 
 Schedule = Callable[[int], bool]
 
@@ -29,7 +31,7 @@ class CappedCubicVideoSchedule:
     """Episodes 0, 1, 8, 27 and so on up to 1000, and then every 1000th."""
 
     def __call__(self, count: int) -> bool:
-        return count % 1000 == 0 or count in (root**3 for root in range(10))
+        return capped_cubic_video_schedule(count)
 
 
 class FixedIntervalVideoSchedule:
@@ -45,11 +47,6 @@ class FixedIntervalVideoSchedule:
 class NoVideoSchedule:
     def __call__(self, count: int) -> bool:
         return False
-
-
-@functools.cache
-def _say_once(message: str) -> None:
-    print(f"gymport: {message}", file=sys.stderr)
 
 
 class _Files:
@@ -75,13 +72,13 @@ class _Files:
 
     def count_step(self, reward: Any) -> None:
         self._length += 1
-        self._return += reward
+        self._return += np.asarray(reward).item()
 
     def end_episode(self) -> None:
         self.add_frame = None
         self._video.close()
         if self._length:
-            self._ended.append((time.time(), self._length, float(self._return)))
+            self._ended.append((time.time(), self._length, self._return))
             self._length, self._return = 0, 0.0
             if time.monotonic() >= self._next_write:
                 self._write_statistics()
@@ -141,9 +138,9 @@ class Monitor:
             require("imageio_ffmpeg", "video")
             return env.render("rgb_array")
         except MissingDependency as error:
-            _say_once(f"no videos are recorded, because {error}")
+            notice(f"no videos are recorded, because {error}")
         except Exception as error:  # Each renderer fails in its own way, and training goes on.
-            _say_once(f"no videos are recorded, because the env cannot be drawn: {error}")
+            notice(f"no videos are recorded, because the env cannot be drawn: {error}")
         self._schedule = None
         return None
 

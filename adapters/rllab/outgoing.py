@@ -1,6 +1,5 @@
 """A Gymnasium env, seen as an rllab env."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from ..convert import detect_api
 from ..goal import checked_keys, goal_rewards
-from ..gym import convention, to_gym
+from ..gym import to_gym
 from ..gym.incoming import FromGym
+from ..gym.reseeding import seed_env
 from . import seeding
 from .base import Env, EnvSpec, StepResult
 from .incoming import FromRllab
@@ -64,10 +64,9 @@ class ToRllab(Env):
         if seed is None or isinstance(core, FromRllab):
             return  # An rllab env draws from the global generators, which are seeded.
         if isinstance(core, FromGym) and detect_api(core.gym_env) in ("gym 0.9", "gym 0.21"):
-            # Some old envs have no generator of their own, and some would reseed the global one.
-            with PrivateStreams(seed), warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                convention.seed_env(core.gym_env, seed)
+            # Its draws from the global generators stay rllab's, even if its seed() reseeds them.
+            with PrivateStreams(seed):
+                seed_env(core.gym_env, seed)
         else:
             self.env.seed(seed)
 

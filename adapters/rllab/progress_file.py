@@ -4,6 +4,8 @@ import csv
 from collections.abc import Mapping
 from pathlib import Path
 
+from gymport.envs.errors import UsageError
+
 from ..files import replacing
 
 Row = Mapping[str, str]
@@ -32,9 +34,21 @@ class ProgressFile:
         self._rewrite(rows[:keep_rows])
 
     def _read(self) -> tuple[list[str], list[Row]]:
-        with self._path.open(newline="", encoding="utf-8") as file:
-            reader = csv.DictReader(file)
-            return list(reader.fieldnames or []), list(reader)
+        """The file as it is. One that a spreadsheet has saved in another form is left alone."""
+        changed = UsageError(
+            f"{self._path} is no longer comma-separated UTF-8 with one header line. "
+            "Save it in that form, or move it away."
+        )
+        try:
+            with self._path.open(newline="", encoding="utf-8-sig") as file:
+                header, *rows = [row for row in csv.reader(file) if "".join(row).strip()] or [[]]
+        except (UnicodeDecodeError, csv.Error) as error:
+            raise changed from error
+        header = [name.strip() for name in header]
+        other_separator = len(header) == 1 and set(header[0]) & set(";\t|")
+        if other_separator or "" in header or any(len(row) > len(header) for row in rows):
+            raise changed
+        return header, [dict(zip(header, row, strict=False)) for row in rows]
 
     def _rewrite(self, rows: list[Row]) -> None:
         with replacing(self._path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
@@ -44,7 +58,7 @@ class ProgressFile:
                 writer.writerows(rows)
 
     def add(self, values: Row) -> None:
-        row = {_as_text(key): _as_text(value) for key, value in values.items()}
+        row = {_as_text(key.strip()): _as_text(value) for key, value in values.items()}
         new_columns = [key for key in row if key not in self._columns]
         if new_columns:
             self._columns += new_columns

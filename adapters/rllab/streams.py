@@ -17,7 +17,7 @@ def _bit_generator() -> Any:
 
 @functools.lru_cache(maxsize=1)
 def _memory_of(generator: np.random.MT19937) -> memoryview:
-    """The twister's key and position. NumPy's get_state and set_state take 15 times as long."""
+    """The twister's key and position. NumPy's get_state and set_state copy it word by word."""
     memory = ctypes.c_ubyte * (4 * (_KEY_WORDS + 1))
     return memoryview(memory.from_address(generator.ctypes.state_address)).cast("B")
 

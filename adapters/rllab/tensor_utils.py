@@ -119,7 +119,7 @@ def concat_tensor_list(tensor_list: Sequence[Any]) -> np.ndarray:
 def _concat_with_gaps(columns: list[Any], lengths: Sequence[Any]) -> Any:
     present = [column for column in columns if column is not _ABSENT]
     if all(isinstance(column, dict) for column in present):
-        trees = [{} if column is _ABSENT else column for column in columns]
+        trees: list[Any] = [{} if column is _ABSENT else column for column in columns]
         return concat_tensor_dict_list(trees, lengths)
     columns = [split_tensor_dict_list(c) if isinstance(c, dict) else c for c in columns]
     model = np.asarray(next(column for column in columns if column is not _ABSENT))

@@ -180,7 +180,7 @@ def test_videos_need_no_display(tmp_path, monkeypatch):
 
 def test_without_the_video_extra_it_says_once_how_to_get_it(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
-    monitor._say_once.cache_clear()
+    monitor.notice.cache_clear()
     for _ in range(2):
         assert length(StockGymEnv(Walk(end=2), log_dir=tmp_path)) == 2
     assert capsys.readouterr().err.count('pip install ".[video]"') == 1

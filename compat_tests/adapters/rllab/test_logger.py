@@ -54,6 +54,14 @@ def test_reopening_keeps_only_the_rows_asked_for(tmp_path, keep_rows, expected):
     assert path.read_text().split() == expected
 
 
+@pytest.mark.parametrize("saved", [b"a;b\n1;2\n", b"Title\na,b\n1,2\n", "a,b\n".encode("utf-16")])
+def test_a_file_saved_in_another_form_is_left_alone(tmp_path, saved):
+    (tmp_path / "progress.csv").write_bytes(saved)
+    with pytest.raises(UsageError, match="no longer comma-separated"):
+        logger.add_tabular_output(tmp_path / "progress.csv", keep_rows=1)
+    assert (tmp_path / "progress.csv").read_bytes() == saved
+
+
 def test_text_is_never_a_formula(tmp_path):
     logger.add_tabular_output(tmp_path / "progress.csv")
     dump(note="=1+1", low=-np.inf, list="a,\nb")
