@@ -11,7 +11,7 @@ from gymport.envs.settings import whole_number
 
 from .gym.convention import api_name, parameters
 from .gym.incoming import FromGym
-from .gym.layers import layers, own_method
+from .gym.layers import assigned_method, held, layers, own_method
 from .gym.standin.core import Env as StandInEnv
 from .rllab.convert import from_rllab, is_rllab_env
 
@@ -57,6 +57,10 @@ def detect_api(env: Any) -> str:
     if isinstance(env, str) or inspect.isclass(env):
         fix = "Make the env first" if isinstance(env, str) else "Call it to make an env first"
         raise UsageError(f"{env!r} is an id or a class, not an env. {fix}.")
+    if any(cls.__name__ in ("VectorEnv", "VecEnv") for cls in type(env).__mro__):
+        raise UsageError(
+            f"{type(env).__name__} is a vector env. Convert each env, and then vectorise them."
+        )
     if isinstance(env, gymnasium.Env) and not isinstance(env, StandInEnv):
         named, takes_any = parameters(env.reset)
         # Without a seed it is an old env whose import was changed, and nothing else.
@@ -77,7 +81,7 @@ def detect_api(env: Any) -> str:
 
 
 def _from_gym(env: Any, render_mode: str | None) -> gymnasium.Env:
-    original = getattr(env, "__dict__", {}).get("gymnasium_env")
+    original = held(env, "gymnasium_env")
     came_from_to_gym = original is not None and hasattr(type(env), "_gym_api")
     if came_from_to_gym and env._next_seed is None and render_mode in (None, original.render_mode):
         return original
@@ -95,8 +99,6 @@ def _check_is_one_env(env: Any) -> None:
             f"{name} is a PettingZoo game. Take one player's view of it with "
             "gymport.adapters.pettingzoo.seat(game, agent, opponent=policy)."
         )
-    if any(cls.__name__ in ("VectorEnv", "VecEnv") for cls in type(env).__mro__):
-        raise UsageError(f"{name} is a vector env. Convert each env, and then vectorise them.")
     lacking = [
         f"{method}()"
         for method in ("reset", "step")
@@ -109,7 +111,4 @@ def _check_is_one_env(env: Any) -> None:
 
 def _is_written(env: Any, method: str) -> bool:
     """Whether some layer has the method from elsewhere than gym's base class."""
-    return any(
-        own_method(layer, method) or callable(getattr(layer, "__dict__", {}).get(method))
-        for layer in layers(env)
-    )
+    return any(own_method(layer, method) or assigned_method(layer, method) for layer in layers(env))

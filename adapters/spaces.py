@@ -84,7 +84,7 @@ class _Carried:
         return f"Carried({self.original!r})"
 
 
-class CarriedToGymnasium(_Carried, gymnasium.Space):  # type: ignore[misc]
+class CarriedToGymnasium(_Carried, gymnasium.Space):  # type: ignore[misc, override]
     is_np_flattenable = False
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -111,6 +112,7 @@ def _dict_caster(casts: dict[Any, Cast]) -> Cast:
     def cast(value: Any) -> dict[Any, Any]:
         if not isinstance(value, Mapping) or value.keys() != casts.keys():
             raise ValueError("its keys differ")
-        return {key: cast_part(value[key]) for key, cast_part in casts.items()}
+        container = OrderedDict if isinstance(value, OrderedDict) else dict
+        return container((key, cast_part(value[key])) for key, cast_part in casts.items())
 
     return cast

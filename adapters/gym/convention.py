@@ -51,14 +51,17 @@ def split_reset_result(result: Any, space: gymnasium.Space) -> tuple[Any, dict[s
     return result
 
 
+def fixed_render_mode(env: Any) -> str | None:
+    """The mode that the env was made with. In envs older than that idea, the name means nothing."""
+    mode = getattr(env, "render_mode", None)
+    return mode if isinstance(mode, str) and "seed" in reset_arguments(env) else None
+
+
 def render_takes_mode(env: Any) -> bool:
     for layer in layers(env):
         method = own_method(layer, "render") or own_method(layer, "_render")
         if method is None:
             continue
-        # gym 0.25 hides every render() behind a catch-all that warns.
-        if method.__qualname__.startswith("_deprecate_mode"):
-            method = inspect.getclosurevars(method).nonlocals["render_func"]
         named, takes_any = parameters(method)
         if "mode" in named or not takes_any:
             return "mode" in named

@@ -38,10 +38,12 @@ def _lacks_its_window(env: Any) -> bool:
 
 
 def settle_render_mode(env: Any, wanted: str | None, modes: list[str]) -> str | None:
-    current = getattr(env, "render_mode", None)
-    current = current if isinstance(current, str) else None
-    if wanted is None or wanted == current:
-        return current and current.removeprefix("single_")
+    current = convention.fixed_render_mode(env)
+    current = current and current.removeprefix("single_")
+    if wanted in (None, current):
+        return current
+    if current is not None:
+        raise UsageError(f"{env} was made for {current!r}. Make it with render_mode={wanted!r}.")
     innermost = layers(env)[-1]
     if _lacks_its_window(innermost):
         raise UsageError(
@@ -52,7 +54,7 @@ def settle_render_mode(env: Any, wanted: str | None, modes: list[str]) -> str | 
     if not draws or (modes and wanted not in modes):
         offered = ", ".join(modes) if draws else "none"
         raise UsageError(f"{env} has no render mode {wanted!r}. It offers: {offered}.")
-    if current is not None or not convention.render_takes_mode(env):
+    if not convention.render_takes_mode(env):
         innermost.render_mode = wanted
     return wanted
 

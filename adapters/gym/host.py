@@ -16,7 +16,9 @@ def host_gym() -> Any:
             return gym
     from .standin import core, spaces
 
-    return SimpleNamespace(Env=core.Env, Space=spaces.Space, spaces=spaces)
+    return SimpleNamespace(
+        **{name: getattr(core, name) for name in core.__all__}, Space=spaces.Space, spaces=spaces
+    )
 
 
 class Hosted:
@@ -26,7 +28,7 @@ class Hosted:
 
     @classmethod
     def on(cls, base: type) -> Any:
-        return _combine(cls, base)
+        return _combine(cls, base)  # type: ignore[arg-type]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank, self._parts, dict(vars(self))

@@ -20,8 +20,10 @@ from .casting import caster, holds_graph
 from .drawing import new_metadata, settle_render_mode
 from .ids import load_entry_point, spec_field
 from .layers import Forwarding, layers, peel, shortest_limit, step_counters
+from .limits import TRUNCATED
 from .reseeding import seed_env
 from .standin.seeding import reduce_generator
+from .stepping import quick_step
 
 
 class FromGym(Forwarding, gymnasium.Env):
@@ -53,12 +55,17 @@ class FromGym(Forwarding, gymnasium.Env):
             _peeled=peeled,
             _reset_arguments=convention.reset_arguments(bare),
             _cast_observation=caster(self.observation_space),
-            _draws_itself=getattr(bare, "render_mode", None) == "human",
+            _draws_itself=convention.fixed_render_mode(bare) == "human",
         )
-        vars(self)["_stepping"] = self._plan_steps()
+        integers = isinstance(self.observation_space, gymnasium.spaces.Discrete)
+        quick, redirect = quick_step(integers, self._translate)
+        vars(self).update(_quick_step=quick, _redirect=redirect)
+        if type(self).step is FromGym.step:
+            vars(self)["step"] = quick
+        self._plan_steps()
 
-    def _plan_steps(self) -> tuple[Callable[[Any], Any], Any, int]:
-        """The function that steps, and the dtype and rank of an observation that needs no cast."""
+    def _plan_steps(self) -> None:
+        """Put around the old step() only what this env needs."""
         step = self._bare.step
         if any(map(limits.awaits_reset, self._peeled)):
             step = self._step_once_reset
@@ -68,16 +75,22 @@ class FromGym(Forwarding, gymnasium.Env):
             if holds_graph(self.action_space):
                 step = partial(_cast_and_step, step, caster(self._bare.action_space))
             for counter in reversed(step_counters(self._peeled)):
-                step = partial(limits.step_and_count, step, counter)
+                step = limits.counting(step, counter)
             if self.render_mode == "human" and not self._draws_itself:
                 step = partial(self._step_and_draw, step)
-        space = self.observation_space
-        if isinstance(space, gymnasium.spaces.Discrete):
-            return step, int, -1
-        return (step, space.dtype, len(space.shape)) if space.shape else (step, None, 0)
+        vars(self)["_old_step"] = step
+        self._redirect(step)
 
     def __getstate__(self) -> dict[str, Any]:
-        derived = ("_bare", "_peeled", "_cast_observation", "_stepping")
+        derived = (
+            "_bare",
+            "_peeled",
+            "_cast_observation",
+            "_quick_step",
+            "_redirect",
+            "_old_step",
+            "step",
+        )
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -121,25 +134,14 @@ class FromGym(Forwarding, gymnasium.Env):
             raise UsageError(f"The reset() of {self.gym_env} must return the first observation.")
         for wrapper in self._peeled:
             limits.note_reset(wrapper)
-        self._stepping = self._plan_steps()
+        self._plan_steps()
         observation, info = convention.split_reset_result(result, self.observation_space)
         if self.render_mode == "human" and not self._draws_itself:
             self.render()
         return self._cast_observation(observation), info
 
     def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
-        # Each attribute costs a tenth of this method's time, so there is one.
-        step, dtype, rank = self._stepping
-        result = step(action)
-        if len(result) == 4:
-            observation, reward, done, info = result
-            if not done and type(info) is dict:
-                if type(observation) is np.ndarray:
-                    if observation.dtype is dtype and observation.ndim == rank:
-                        return observation, reward, False, False, info
-                elif type(observation) is dtype:
-                    return observation, reward, False, False, info
-        return self._translate(result)
+        return self._quick_step(action)
 
     def _translate(self, result: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
         if len(result) not in (4, 5):
@@ -154,7 +156,7 @@ class FromGym(Forwarding, gymnasium.Env):
             # A mark of False also stands for "no limit was reached", so the counters are asked.
             at_limit = any(map(limits.is_at_limit, layers(self.gym_env)))
             info = dict(info)
-            cut_short = info.pop(limits.TRUNCATED, at_limit)
+            cut_short = info.pop(TRUNCATED, at_limit)
             terminated, truncated = not cut_short, cut_short or at_limit
         else:
             terminated = truncated = False
@@ -163,8 +165,8 @@ class FromGym(Forwarding, gymnasium.Env):
     def _step_once_reset(self, action: Any) -> Any:
         if any(map(limits.awaits_reset, self._peeled)):
             raise gymnasium.error.ResetNeeded("Call reset() before step().")
-        self._stepping = self._plan_steps()
-        return self._stepping[0](action)
+        self._plan_steps()
+        return self._old_step(action)
 
     def _step_and_draw(self, step: Callable[[Any], Any], action: Any) -> Any:
         result = step(action)
@@ -179,7 +181,7 @@ class FromGym(Forwarding, gymnasium.Env):
 
     def render_as(self, mode: str) -> Any:
         env = self._bare
-        if getattr(env, "render_mode", None) != mode and convention.render_takes_mode(env):
+        if convention.render_takes_mode(env):
             frame = env.render(mode=mode)
         else:
             frame = env.render()

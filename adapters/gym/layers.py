@@ -1,18 +1,38 @@
 """Looks through a stack of wrappers, in releases that forward attributes and those that do not."""
 
+import inspect
 from typing import Any
 
+_ABSENT = object()
 _BASE_MODULES = ("gym.core", "gymnasium.core", f"{__package__}.standin.core")
 _WRAPPER_MODULES = ("gym.wrappers.", f"{__package__}.standin.")
 # What `gym.make` adds. None of them changes an observation, a reward or a random draw.
 ADDED_BY_MAKE = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "StepAPICompatibility")
 
 
+def held(layer: Any, name: str, default: Any = None) -> Any:
+    """An attribute of this very layer, not one that it forwards.
+
+    Looking in `__dict__` would do, but makes CPython slower at all of that object's attributes.
+    """
+    try:
+        return object.__getattribute__(layer, name)
+    except AttributeError:
+        return default
+
+
+def assigned_method(layer: Any, name: str) -> Any:
+    """A function that was set on the instance, or None."""
+    method = held(layer, name)
+    from_class = getattr(method, "__func__", method) is getattr(type(layer), name, None)
+    return method if callable(method) and not from_class else None
+
+
 def layers(env: Any) -> list[Any]:
     """The env and all that it wraps, from the outside in."""
     found = [env]
     while True:
-        inner = getattr(found[-1], "__dict__", {}).get("env")
+        inner = held(found[-1], "env")
         if not hasattr(inner, "observation_space") or any(inner is layer for layer in found):
             return found
         found.append(inner)
@@ -21,6 +41,9 @@ def layers(env: Any) -> list[Any]:
 def own_method(layer: Any, name: str) -> Any:
     """The method as the layer's class defines it, or None if it is only gym's default."""
     method = getattr(type(layer), name, None)
+    # gym 0.25 hides every render() behind a catch-all that warns.
+    if getattr(method, "__qualname__", "").startswith("_deprecate_mode"):
+        method = inspect.getclosurevars(method).nonlocals["render_func"]  # type: ignore[arg-type]
     if not callable(method) or getattr(method, "__module__", None) in _BASE_MODULES:
         return None
     return method.__get__(layer) if hasattr(method, "__get__") else method
@@ -41,8 +64,7 @@ def peel(env: Any) -> tuple[Any, list[Any]]:
 
 def step_counters(stack: list[Any]) -> list[Any]:
     """The time limits among these layers: gym's, and the copies of it that projects carry."""
-    counts = {"_elapsed_steps", "_max_episode_steps"}
-    return [layer for layer in stack if counts <= getattr(layer, "__dict__", {}).keys()]
+    return [x for x in stack if _defines(x, "_elapsed_steps") and _defines(x, "_max_episode_steps")]
 
 
 def shortest_limit(stack: list[Any]) -> int | None:
@@ -84,4 +106,4 @@ class Forwarding:
 
 
 def _defines(layer: Any, name: str) -> bool:
-    return name in getattr(layer, "__dict__", ()) or hasattr(type(layer), name)
+    return hasattr(type(layer), name) or held(layer, name, _ABSENT) is not _ABSENT

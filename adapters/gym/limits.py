@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from .layers import held
+
 TRUNCATED = "TimeLimit.truncated"
 _AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}
 
@@ -18,18 +20,22 @@ def awaits_reset(wrapper: Any) -> bool:
 
 
 def is_at_limit(layer: Any) -> bool:
-    state = getattr(layer, "__dict__", {})
-    steps, limit = state.get("_elapsed_steps"), state.get("_max_episode_steps")
+    steps, limit = held(layer, "_elapsed_steps"), held(layer, "_max_episode_steps")
     counted_out = steps is not None and limit is not None and steps >= limit
-    return counted_out or state.get("_was_truncated", False)
+    return counted_out or held(layer, "_was_truncated", False)
 
 
-def step_and_count(step: Callable[[Any], Any], counter: Any, action: Any) -> Any:
-    result = step(action)
-    counter._elapsed_steps += 1
-    if counter._max_episode_steps is None or counter._elapsed_steps < counter._max_episode_steps:
-        return result
-    return mark_truncated(result)
+def counting(step: Callable[[Any], Any], counter: Any) -> Callable[[Any], Any]:
+    """`step` under the limit of a TimeLimit wrapper, which is itself not called."""
+    books = vars(counter)
+
+    def counted(action: Any) -> Any:
+        result = step(action)
+        books["_elapsed_steps"] = steps = books["_elapsed_steps"] + 1
+        limit = books["_max_episode_steps"]
+        return result if limit is None or steps < limit else mark_truncated(result)
+
+    return counted
 
 
 def mark_truncated(result: Any) -> tuple[Any, ...]:

@@ -57,7 +57,7 @@ def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
 
 def _specs(registration: Any) -> Any:
     registry = registration.registry
-    return registry if isinstance(registry, dict) else registry.env_specs
+    return registry if isinstance(registry, dict) else dict(registry.env_specs)
 
 
 def _registered_by_old_code(env_id: str) -> Any:

@@ -61,6 +61,7 @@ NAMES: dict[str, str | dict[str, str]] = {
     "gym": {
         _CORE: "Env GoalEnv Wrapper ObservationWrapper ActionWrapper RewardWrapper",
         _SPACES: "Space",
+        f"{_OURS}.logger": "undo_logger_setup",
         _REGISTRATION: "make register spec",
         f"{_OURS}.version": "__version__=VERSION",
     },

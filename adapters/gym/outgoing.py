@@ -11,11 +11,13 @@ from gymport.envs.errors import UsageError
 from ..convert import to_gymnasium
 from ..spaces import to_gym_space
 from .casting import caster, holds_graph
+from .convention import api_name
 from .drawing import ModeSwitch, old_metadata
 from .host import Hosted, host_gym
 from .incoming import FromGym
-from .layers import Forwarding
+from .layers import Forwarding, layers
 from .limits import TRUNCATED
+from .reseeding import seed_method
 from .standin.registration import EnvSpec
 
 
@@ -27,8 +29,29 @@ def to_gym(env: Any, api: str = "0.21") -> Any:
     """
     if api not in ("0.21", "0.26"):
         raise UsageError(f'api must be "0.21" (four results) or "0.26" (five), not {api!r}.')
-    adapter = ToGym21 if api == "0.21" else ToGym26
-    return adapter.on(host_gym().Env)(to_gymnasium(env))
+    env, base = to_gymnasium(env), host_gym().Env
+    if isinstance(env, FromGym) and _can_go_back(env, api, base):
+        return env.gym_env
+    return (ToGym21 if api == "0.21" else ToGym26).on(base)(env)
+
+
+def _can_go_back(env: FromGym, api: str, base: type) -> bool:
+    """Whether the old env inside is already all that `to_gym` promises."""
+    old = env.gym_env
+    # Wrappers of gym 0.10 and earlier mark no time limit, and those of 0.26 want five results.
+    wrappers_fit = all(
+        hasattr(type(wrapper), "__getattr__") and (api == "0.26" or hasattr(type(wrapper), "seed"))
+        for wrapper in layers(old)[:-1]
+    )
+    unchanged = env.render_mode is None and env._streams is None
+    can_seed = api == "0.26" or seed_method(old) is not None
+    return (
+        isinstance(old, base)
+        and api_name(old) == f"gym {api}"
+        and wrappers_fit
+        and unchanged
+        and can_seed
+    )
 
 
 class ToGym(Forwarding, Hosted):

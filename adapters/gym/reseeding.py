@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..rllab.streams import PrivateStreams
-from .layers import layers, own_method
+from .layers import assigned_method, layers, own_method
 from .standin.seeding import classic_random
 
 _FRAMEWORKS = ("builtins", "typing", "gym.", "gymnasium.", "gymport.")
@@ -19,10 +19,9 @@ _FRAMEWORKS = ("builtins", "typing", "gym.", "gymnasium.", "gymport.")
 def seed_method(env: Any) -> Callable[[int], Any] | None:
     # Looked up on the class, since some envs keep a number in an attribute named `seed`.
     for layer in layers(env):
-        assigned = getattr(layer, "__dict__", {}).get("seed")
-        method = own_method(layer, "seed") or own_method(layer, "_seed")
-        if callable(assigned) or method:
-            return assigned if callable(assigned) else method
+        method = assigned_method(layer, "seed") or own_method(layer, "seed")
+        if method := method or own_method(layer, "_seed"):
+            return method if inspect.signature(method).parameters else None
     return None
 
 

@@ -24,7 +24,34 @@ def from_deepmind(env: Any, api: str, render_mode: str | None) -> Any:
     # Shimmy loads the game anew at each reset, and would drop its parameters.
     adapted = shim.OpenSpielCompatibilityV0(game, render_mode=render_mode)
     adapted.config = game.get_parameters()
-    return adapted
+    return adapted if game.num_players() > 1 else SoloGame(adapted)
+
+
+class SoloGame(gymnasium.Env):
+    """Shimmy makes a PettingZoo env of every game. With one player, that is a Gymnasium env."""
+
+    def __init__(self, game: Any) -> None:
+        self.game = game
+        (self._player,) = game.possible_agents
+        self.observation_space = game.observation_space(self._player)
+        self.action_space = game.action_space(self._player)
+        self.metadata = {"render_modes": game.metadata["render_modes"]}
+        self.render_mode = game.render_mode
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        # Shimmy starts a new generator at every reset, so each needs a seed.
+        self.game.reset(seed=int(self.np_random.integers(2**31)))
+        return self.game.observe(self._player), dict(self.game.infos[self._player])
+
+    def step(self, action: Any) -> Any:
+        game, player = self.game, self._player
+        game.step(action)
+        ends = bool(game.terminations[player]), bool(game.truncations[player])
+        return game.observe(player), game.rewards[player], *ends, dict(game.infos[player])
+
+    def render(self) -> None:
+        self.game.render()
 
 
 class FromDmEnv(Forwarding, gymnasium.Env):

@@ -17,6 +17,7 @@ from ..limits import TRUNCATED
 from ..making import make_for_gym
 from . import seeding, spaces
 from .core import Env
+from .discrete import generate_random_map
 
 _HOMES = {
     "AcrobotEnv": "classic_control.acrobot",
@@ -42,12 +43,22 @@ def make_builtin(gymnasium_id: str, **kwargs: Any) -> Any:
     return make_for_gym(gymnasium_id, gym_api(), **kwargs)
 
 
+def _renamed(name: str) -> Any:
+    return property(lambda env: getattr(env, name), lambda env, value: setattr(env, name, value))
+
+
 class Builtin(Env):
     """Comes before Gymnasium's class, `_new`, among the bases."""
 
     _new: Any
+    viewer = None
+    isd = _renamed("initial_state_distrib")
+    steps_beyond_done = _renamed("steps_beyond_terminated")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # gym 0.26 put render_mode first. Unpickling an EzPickle passes arguments in that order.
+        if args and gym_api() == "0.21" and not isinstance(self, gymnasium.utils.EzPickle):
+            args = (kwargs.pop("render_mode", None), *args)
         self._new.__init__(self, *args, **kwargs)
         self.observation_space = to_gym_space(self.observation_space, spaces)
         self.action_space = to_gym_space(self.action_space, spaces)
@@ -58,14 +69,6 @@ class Builtin(Env):
     @property
     def _gym_api(self) -> str:
         return gym_api()
-
-    @property
-    def isd(self) -> Any:
-        return self.initial_state_distrib
-
-    @isd.setter
-    def isd(self, chances: Any) -> None:
-        self.initial_state_distrib = chances
 
     @functools.cached_property
     def _modes(self) -> ModeSwitch:
@@ -104,6 +107,13 @@ class Builtin(Env):
         self._new.close(self)
 
 
+class FrozenLake(Builtin):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if not args and kwargs.get("desc") is None and kwargs.get("map_name", "") is None:
+            kwargs["desc"] = generate_random_map()  # Gymnasium's would not follow np.random.seed.
+        super().__init__(*args, **kwargs)
+
+
 class Blackjack(Builtin):
     def _new_reset(self, options: Any) -> Any:
         if gym_api() == "0.26":
@@ -124,7 +134,7 @@ class Blackjack(Builtin):
 @functools.cache
 def _old_class(name: str) -> type:
     new = load_entry_point(f"gymnasium.envs.{_HOMES[name]}:{name}")
-    ours = Blackjack if name == "BlackjackEnv" else Builtin
+    ours = {"BlackjackEnv": Blackjack, "FrozenLakeEnv": FrozenLake}.get(name, Builtin)
     body = {"__module__": __name__, "_new": new, "metadata": old_metadata(new.metadata)}
     return type(name, (ours, new), body)
 

@@ -15,6 +15,10 @@ def set_level(level: int) -> None:
 setLevel = set_level
 
 
+def undo_logger_setup() -> None:
+    """gym once took over Python's root logger. The stand-in never does."""
+
+
 def debug(msg: str, *args: Any) -> None:
     _write(DEBUG, "DEBUG", msg, args)
 

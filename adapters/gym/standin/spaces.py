@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.spaces import Graph, GraphInstance, Sequence, Text, flatdim, flatten, unflatten
+from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
 from ...imports import gym_api
+from ...spaces import to_gymnasium_space
 from . import prng, seeding
 
 __all__ = [
@@ -202,6 +203,29 @@ class Dict(Space, spaces.Dict):  # type: ignore[misc]
 
     def keys(self) -> Any:
         return self.spaces.keys()
+
+
+class _OfLaterGym(Space):
+    """Kinds that came after gym 0.21, and so keep Gymnasium's streams."""
+
+    def seed(self, seed: Any = None) -> Any:
+        return super(Space, self).seed(seed)
+
+    np_random: Any = spaces.Space.np_random
+
+
+class Text(_OfLaterGym, spaces.Text):  # type: ignore[misc]
+    pass
+
+
+class Sequence(_OfLaterGym, spaces.Sequence):  # type: ignore[misc]
+    pass
+
+
+class Graph(_OfLaterGym, spaces.Graph):  # type: ignore[misc]
+    def __init__(self, node_space: Any, edge_space: Any, seed: Any = None) -> None:
+        edges = None if edge_space is None else to_gymnasium_space(edge_space)
+        super().__init__(to_gymnasium_space(node_space), edges, seed)
 
 
 def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
