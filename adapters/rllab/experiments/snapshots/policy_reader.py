@@ -44,7 +44,7 @@ _ALLOWED = {
     f"{module}.{part.__name__}": part
     for part, homes in _OLD_HOMES.items()
     for module in [part.__module__, *homes]
-} | {"numpy.tanh": nonlinearities.tanh, "numpy._core._multiarray_umath.tanh": nonlinearities.tanh}
+}
 
 # The attributes that are the constructor's arguments, for classes that pickle their attributes.
 _ATTRIBUTES: dict[Any, list[str]] = {
@@ -82,6 +82,8 @@ class _Builder:
         return kind if value.called is None else self._instance(kind, value)
 
     def _allowed(self, record: Record) -> Any:
+        if (record.module.partition(".")[0], record.name) == ("numpy", "tanh"):
+            return nonlinearities.tanh  # Its module differs between versions of NumPy.
         found = _ALLOWED.get(record.dotted_name) or counterpart(record.module, record.name)
         if found not in _OLD_HOMES:
             by_value = record.module.startswith("cloudpickle")

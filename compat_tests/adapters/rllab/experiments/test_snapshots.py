@@ -42,8 +42,9 @@ def assert_same_policy(loaded, policy):
 def test_rllabs_snapshots_give_their_outputs_and_import_nothing(run):
     load_policy(RECORDED / "snapshot_v1.pkl")
     before = set(sys.modules)
-    assert_gives_recorded_outputs(load_policy(RECORDED / run / "params.pkl"), run)
+    policy = load_policy(RECORDED / run / "params.pkl")
     assert set(sys.modules) == before
+    assert_gives_recorded_outputs(policy, run)
 
 
 def test_a_version_1_snapshot_opens():
