@@ -1,5 +1,6 @@
 """Plays platoon defenders against attackers, every pair on the same seeds."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
 from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER
-from gymport.envs.settings import whole_number
+from gymport.envs.settings import one_of, whole_number
 
 from .duel_table import DuelTable
 from .lookup import find_policy
@@ -27,6 +28,7 @@ EPISODES_PER_JOB = 25
 _PLAYER_STREAM = (0xD0E1,)
 
 Policies = str | Iterable[str] | Mapping[str, str | Policy] | None
+Map = Callable[..., Iterable[list["Episode"]]]
 
 
 class Episode(NamedTuple):
@@ -98,6 +100,19 @@ def _entrants(given: Policies, settings: PlatoonSettings, role: str) -> dict[str
     return entrants
 
 
+def _chosen_map(mode: str, address: str | None, given: Map | None) -> Map:
+    one_of("mode", mode, ("local", "ray"))
+    if mode == "local":
+        if address is not None:
+            raise UsageError('An address is that of a Ray cluster. Give mode="ray" as well.')
+        return given or map
+    if given is not None:
+        raise UsageError('Choose one of mode="ray" and map.')
+    from gymport.adapters.ray.mapping import ray_map
+
+    return functools.partial(ray_map, address=address)
+
+
 def duel(
     id: str = "Platoon-v6",
     defenders: Policies = None,
@@ -107,14 +122,17 @@ def duel(
     env_config: Mapping[str, Any] | None = None,
     *,
     progress: bool = False,
-    map: Callable[..., Iterable[list[Episode]]] = map,
+    mode: str = "local",
+    address: str | None = None,
+    map: Map | None = None,
 ) -> DuelTable:
     """Every defender against every attacker, on the seeds from `seed` to `seed + episodes - 1`.
 
     Policies are names as on the command line, or a dict from a label to a name or a callable. The
-    default is every scripted one. `map(run_job, jobs)` may run the jobs anywhere, but must give
-    their results in order.
+    default is every scripted one. `mode="ray"` plays on Ray, at `address` if there is one. Or
+    `map(run_job, jobs)` may run the jobs anywhere, but must give their results in order.
     """
+    map = _chosen_map(mode, address, map)
     settings = platoon_settings(id, env_config)
     settings.require_attacker()
     seed = whole_number("seed", seed, 0, 2**63)

@@ -36,6 +36,14 @@ from .options import echo_json, env_option, json_option, seed_option
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
+@click.option(
+    "--ray", "on_ray", is_flag=True, help="Play in parallel on Ray. The table is the same."
+)
+@click.option(
+    "--address",
+    metavar="HOST:PORT",
+    help="A Ray cluster to play on.  [default for --ray: RAY_ADDRESS, or else this machine]",
+)
 def command(
     game: str | None,
     defenders: tuple[str, ...],
@@ -46,6 +54,8 @@ def command(
     outputs: tuple[Path, ...],
     as_json: bool,
     as_csv: bool,
+    on_ray: bool,
+    address: str | None,
 ) -> None:
     """Play every defender against every attacker on the same seeds, and print the defender's mean
     return with its 95% interval.
@@ -69,7 +79,17 @@ def command(
     if solved := settings_for(game, env_settings, defenders + attackers):
         game, env_settings = solved.id, solved.config
     policies = defenders or None, attackers or None
-    table = duel(game or "Platoon-v6", *policies, episodes, seed, env_settings, progress=True)
+    mode = "ray" if on_ray or address is not None else "local"
+    table = duel(
+        game or "Platoon-v6",
+        *policies,
+        episodes,
+        seed,
+        env_settings,
+        progress=True,
+        mode=mode,
+        address=address,
+    )
     if as_json:
         echo_json(table.summary())
     else:

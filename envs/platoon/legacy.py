@@ -140,16 +140,17 @@ class InOutMultiValueProbCyclingMonitoringEnv(_LegacyEnv):
     level = 6
 
 
-def _make_for_ray(level: int, config: Mapping[str, Any]) -> PlatoonEnv:
-    return PlatoonEnv(TASKS[level].id, config if level >= ATTACK else None)
+def _make_for_ray(kind: type[_LegacyEnv], config: Mapping[str, Any]) -> _LegacyEnv:
+    """Old scripts give every id one config, of which the first three ids took no notice."""
+    return kind(env_config=config if kind.level >= ATTACK else None)
 
 
 def _register_with_ray() -> None:
     """RLlib's workers find an env by name only in Ray's own registry."""
     from ray.tune.registry import register_env
 
-    for level in range(len(__all__)):
-        register_env(TASKS[level].id, functools.partial(_make_for_ray, level))
+    for kind in _LegacyEnv.__subclasses__():
+        register_env(TASKS[kind.level].id, functools.partial(_make_for_ray, kind))
 
 
 if importlib.util.find_spec("ray") is not None:

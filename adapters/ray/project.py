@@ -1,0 +1,130 @@
+"""What a worker needs to stand in for the launcher: its files, search path and old module names."""
+
+import functools
+import importlib
+import importlib.metadata
+import os
+import shutil
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from gymport.envs.errors import UsageError
+
+from ..imports import inherit_imports, restore_imports
+from ..rllab.experiments.notices import notice
+from . import listing
+from .cluster import is_own_cluster
+from .parcels import Parcel, pack, unpack
+
+# What `legacy_imports` passes on, and what can change a run's numbers.
+_SENT_VARIABLES = (
+    "GYMPORT_LEGACY_IMPORTS",
+    "PYTHONHASHSEED",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+)
+
+
+@dataclass(frozen=True)
+class Project:
+    """`files` is None where the workers share the launcher's machine, and so its paths."""
+
+    files: Parcel | None
+    folder: str
+    search_path: list[str]
+    arguments: list[str]
+    environment: dict[str, str]
+    version: str
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """In a worker, be where the launcher is. Files that were sent go away afterwards."""
+        if self.version != _version():
+            raise UsageError(
+                f"A node has gymport {_version()} and the launcher has {self.version}. "
+                "Install the same on both."
+            )
+        with ExitStack() as undo:
+            undo.enter_context(patch.dict(os.environ))
+            restore_imports()
+            for name in list(os.environ) if self.files is None else _SENT_VARIABLES:
+                os.environ.pop(name, None)
+            folder: str | Path = self.folder
+            search_path: list[str | Path] = list(self.search_path)
+            if self.files is not None:
+                root = _workers_folder()
+                root.mkdir(mode=0o700)
+                undo.callback(shutil.rmtree, root, ignore_errors=True)
+                unpack(self.files, root)
+                folder, search_path = root / folder, [root / one for one in search_path]
+                os.makedirs(folder, exist_ok=True)
+                # Ray adds the launcher's folders. If a node has such folders, they may be stale.
+                search_path += [one for one in sys.path if not listing.is_own(Path(one))]
+            undo.callback(os.chdir, os.getcwd())
+            os.chdir(folder)
+            undo.enter_context(patch.object(sys, "path", list(map(str, search_path))))
+            undo.enter_context(patch.object(sys, "argv", self.arguments))
+            importlib.invalidate_caches()
+            os.environ.update(self.environment)
+            inherit_imports()
+            undo.callback(restore_imports)
+            yield
+
+
+def current_project() -> Project:
+    """The launcher as it is now."""
+    shared: dict[str, Any] = {"arguments": list(sys.argv), "version": _version()}
+    if is_own_cluster():
+        return Project(None, os.getcwd(), list(sys.path), environment=dict(os.environ), **shared)
+    searched = [*listing.search_path(), *(one.parent for one in listing.editable_packages())]
+    return Project(
+        _packed(tuple(listing.own_files().items()), _session()),
+        _name(Path.cwd()),
+        list(map(_name, searched)),
+        environment={name: os.environ[name] for name in _SENT_VARIABLES if name in os.environ},
+        **shared,
+    )
+
+
+def own_workers() -> dict[str, Any]:
+    """A runtime environment that keeps its tasks out of processes that have run anything else."""
+    return {"env_vars": {"GYMPORT_WORKERS": uuid.uuid4().hex}}
+
+
+def _name(path: Path) -> str:
+    """Sent files keep their whole path, so that `../data` leads where it did."""
+    return path.relative_to(path.anchor).as_posix()
+
+
+def _session() -> Any:
+    import ray
+
+    context = ray.get_runtime_context()
+    return context.get_node_id(), context.get_job_id()
+
+
+@functools.lru_cache(maxsize=1)
+def _packed(files: tuple[tuple[Path, listing.Stamp], ...], session: Any) -> Parcel:
+    """The calls of a sweep share one copy, for as long as no file changes."""
+    megabytes = sum(size for _, (size, _) in files) / 2**20
+    notice(f"Sending {len(files):,} of your files ({megabytes:.1f} MB) to the Ray cluster.")
+    return pack({_name(path): path for path, _ in files})
+
+
+@functools.cache
+def _workers_folder() -> Path:
+    """The same for each task of a process, whose imported modules remember where they lie."""
+    return Path(tempfile.gettempdir(), f"gymport-{uuid.uuid4().hex}")
+
+
+@functools.cache
+def _version() -> str:
+    return importlib.metadata.version("gymport")

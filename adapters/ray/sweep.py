@@ -1,0 +1,209 @@
+"""mode="ray": hands runs to the cluster, and brings each folder back as its run ends."""
+
+import atexit
+import ctypes
+import functools
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from gymport.envs.errors import MissingDependency, UsageError
+
+from ..rllab.experiments.launching.job import Job, TaskFailed
+from .cluster import start_ray
+from .folders import RunFolder
+from .parcels import pack
+from .project import current_project, own_workers
+from .runs import Order, run_order
+
+_POLL_SECONDS = 0.2
+
+
+class _Run(NamedTuple):
+    name: str
+    folder: RunFolder
+
+
+class _Sweep:
+    """The runs of this process. A thread collects them, so that the launcher is free to go on."""
+
+    def __init__(self) -> None:
+        self.running: dict[Any, _Run] = {}
+        self.errors: dict[Path, Exception] = {}
+        self.changed = threading.Condition()
+        self.workers = own_workers()
+        threading.Thread(target=self._collect, name="gymport-sweep", daemon=True).start()
+
+    def submit(self, jobs: Sequence[Job]) -> list[Path]:
+        import ray
+
+        folders = [self._claim(job) for job in jobs]
+        project = current_project()
+        # A task that asks for more than any node has would wait for ever.
+        most = max(node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"])
+        for job, folder in zip(jobs, folders, strict=True):
+            resumed = job.options.resume_from
+            snapshot = pack({Path(resumed).name: Path(resumed)}) if resumed else []
+            cpus = max(job.options.n_parallel, 1)
+            task = _remote_run().options(num_cpus=min(cpus, most or cpus), runtime_env=self.workers)
+            future = task.remote(Order(job, project, folder.contents(), snapshot))
+            with self.changed:
+                self.running[future] = _Run(job.exp_name, folder)
+                self.changed.notify_all()
+        return [folder.path for folder in folders]
+
+    def _claim(self, job: Job) -> RunFolder:
+        with self.changed:
+            taken = {run.folder.path for run in self.running.values()}
+        if Path(job.log_dir).resolve() in taken:
+            raise UsageError(
+                f"Another run is on its way to {job.log_dir}. Give each its own folder."
+            )
+        return RunFolder(job.log_dir, job.options.tabular_log_file, bool(job.options.resume_from))
+
+    def _collect(self) -> None:
+        from ray._private import auto_init_hook
+
+        while True:
+            with self.changed:
+                self.changed.wait_for(lambda: self.running)
+            # After a `ray.shutdown()`, the next call would start a new Ray with Ray's defaults.
+            with patch.object(auto_init_hook, "enable_auto_connect", False):
+                self._collect_ended()
+
+    def _collect_ended(self) -> None:
+        import ray
+
+        with self.changed:
+            futures = list(self.running)
+        try:
+            ended = ray.wait(futures, timeout=_POLL_SECONDS, fetch_local=False)[0]
+        except Exception:
+            ended = futures  # Each of them reports it.
+        for future in ended:
+            run = self.running[future]
+            error = _bring_back(future, run)
+            with self.changed:
+                del self.running[future]
+                if error is not None:
+                    self.errors[run.folder.path] = error
+                self.changed.notify_all()
+
+    def stop(self) -> None:
+        """End every run, and wait for what those that had begun have written."""
+        import ray
+
+        with self.changed:
+            if self.running and ray.is_initialized():
+                _say("Stopping the runs. What they have written comes back.")
+                for future in reversed(self.running):
+                    ray.cancel(future)
+            self.changed.wait_for(lambda: not self.running)
+            self.errors.clear()
+
+    def wait(self, folders: Sequence[Path] | None = None) -> None:
+        """Wait for these runs or for all, and raise if one of them failed."""
+        chosen = None if folders is None else set(folders)
+
+        def wanted(folder: Path) -> bool:
+            return chosen is None or folder in chosen
+
+        try:
+            with self.changed:
+                self.changed.wait_for(
+                    lambda: not any(wanted(run.folder.path) for run in self.running.values())
+                )
+                errors = [self.errors.pop(one) for one in list(self.errors) if wanted(one)]
+        except (KeyboardInterrupt, SystemExit):  # The second is Ray's answer to SIGTERM.
+            self.stop()
+            raise
+        if len(errors) > 1:
+            raise TaskFailed("\n".join([f"{len(errors)} runs failed.", *map(str, errors)]))
+        if errors:
+            raise errors[0]
+
+
+def run_on_ray(jobs: Sequence[Job], address: str | None = None, wait: bool = False) -> None:
+    """Start the jobs. Those not waited for here or by `wait_for_runs` are waited for at exit."""
+    start_ray(address)
+    folders = _sweep().submit(jobs)
+    # Handlers run last to first, and Ray's own, which disconnects, must come after this one.
+    atexit.unregister(_finish)
+    atexit.register(_finish)
+    if wait:
+        _sweep().wait(folders)
+
+
+def wait_for_runs() -> None:
+    """Wait until the folder of every run on Ray is back, and then raise if a run failed."""
+    _sweep().wait()
+
+
+@functools.cache
+def _sweep() -> _Sweep:
+    return _Sweep()
+
+
+@functools.cache
+def _remote_run() -> Any:
+    import ray
+
+    return ray.remote(run_order)
+
+
+def _say(text: str) -> None:
+    print(f"gymport: {text}", file=sys.stderr, flush=True)
+
+
+def _bring_back(future: Any, run: _Run) -> Exception | None:
+    import ray
+
+    try:
+        parcel, error = ray.get(future)
+        place = run.folder.receive(parcel)
+    except ray.exceptions.TaskCancelledError:
+        return TaskFailed(f"Experiment {run.name} was cancelled.")
+    except Exception as cause:
+        why = cause if ray.is_initialized() else "ray.shutdown() came before wait_for_runs()."
+        _say(lost := f"Experiment {run.name} did not come back: {why}")
+        return TaskFailed(lost)
+    if place != run.folder.path:
+        _say(f"Something else wrote to {run.folder.path} during the run. It is left as it is.")
+    if details := getattr(error, "details", ""):
+        print(details, end="", file=sys.stderr)
+    named = f"{run.name}: " if isinstance(error, UsageError | MissingDependency) else ""
+    _say(f"{named}{error} (in {place})" if error else f"Finished {run.name} in {place}")
+    return error
+
+
+def _finish() -> None:
+    sweep = _sweep()
+    try:
+        if isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
+            sweep.stop()
+        if sweep.running:
+            _say(f"Waiting for {len(sweep.running)} of the runs on Ray. Ctrl-C stops them.")
+        sweep.wait()
+    except KeyboardInterrupt:
+        _exit_with(128 + signal.SIGINT)
+    except SystemExit:
+        _exit_with(128 + signal.SIGTERM)
+    except Exception as error:
+        _say(str(error))
+        _exit_with(1)
+
+
+def _exit_with(status: int) -> None:
+    """Python ignores `sys.exit` in an exit handler, and `os._exit` would skip the other handlers
+    and leave files unflushed. So the C library is told to end with this status, after Python."""
+    if sys.platform == "win32":
+        atexit.unregister(_finish)
+        atexit._run_exitfuncs()
+        os._exit(status)
+    library = ctypes.CDLL(None)
+    library["__cxa_atexit"](library["_exit"], ctypes.c_void_p(status), None)
