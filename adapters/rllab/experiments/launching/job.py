@@ -19,6 +19,8 @@ from .stubs import StubBase, concretize, describe
 class TaskFailed(RuntimeError):
     """An experiment ended with an error. Its own traceback has been printed."""
 
+    details = ""  # That traceback, for a launcher on another machine.
+
 
 @dataclass(frozen=True)
 class Options:

@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -20,8 +20,7 @@ from .job import Job, Options
 from .local import run_locally
 from .stubs import StubBase
 
-# A mode runs all the jobs of one call, each into its `log_dir`, and raises if one failed.
-MODES: dict[str, Callable[[Sequence[Job]], None]] = {"local": run_locally}
+MODES = ("local", "ray")
 
 _CLOUD_MODES = ("ec2", "lab_kube", "local_docker")
 # None of these had an effect on a local run.
@@ -51,14 +50,18 @@ def run_experiment_lite(
     env: Mapping[str, str] | None = None,
     variant: dict[str, Any] | None = None,
     use_gpu: bool = False,
+    address: str | None = None,
     **kwargs: Any,
 ) -> None:
     """Run a task: a function of the variant, or a call that was recorded after `stub`.
 
     The other keywords are the fields of `Options`. Each of `batch_tasks` is a dict of such
-    arguments, for which those of this call are the defaults.
+    arguments, for which those of this call are the defaults. `address` names the cluster of
+    `mode="ray"`.
     """
     _check_launch(mode, script, python_command)
+    if address is not None and mode != "ray":
+        raise UsageError('address names a Ray cluster, so it needs mode="ray".')
     shared: dict[str, Any] = kwargs | {"exp_name": exp_name, "log_dir": log_dir, "env": env}
     if batch_tasks is None:
         tasks: list[Any] = [shared | {"stub_method_call": stub_method_call, "variant": variant}]
@@ -69,8 +72,14 @@ def run_experiment_lite(
         raise UsageError("Two of batch_tasks have the same folder. Give each its own exp_name.")
     for job in jobs:
         print(f"{'Would run' if dry else 'Running'} {job.exp_name} in {job.log_dir}", flush=True)
-    if not dry:
-        MODES[mode](jobs)
+    if dry:
+        return
+    if mode == "ray":
+        from gymport.adapters.ray.sweep import run_on_ray
+
+        run_on_ray(jobs, address, wait=batch_tasks is not None)
+    else:
+        run_locally(jobs)
 
 
 def _check_launch(mode: str, script: str, python_command: str) -> None:

@@ -10,6 +10,7 @@ import tempfile
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from gymport.envs.errors import MissingDependency, UsageError
 
@@ -66,10 +67,11 @@ def _child_main() -> None:
         sys.exit(128 + signal.SIGINT)
     except (UsageError, MissingDependency) as error:
         kind = UsageError if isinstance(error, UsageError) else MissingDependency
-        report: Exception = kind(str(error))
+        report: Any = kind(str(error))
     except Exception as error:
         traceback.print_exc()
         summary = f"{type(error).__name__}: {error}".strip().splitlines()[-1]
         report = TaskFailed(f"Experiment {job.exp_name} failed with {summary}")
+        report.details = traceback.format_exc()
     (folder / "error").write_bytes(pickle.dumps(report))
     sys.exit(1)

@@ -28,9 +28,9 @@ class Part:
 
 @pytest.fixture
 def jobs(monkeypatch):
-    """The jobs that reach a mode of our own."""
+    """The jobs that would have been run."""
     received = []
-    monkeypatch.setitem(launcher.MODES, "keep", received.extend)
+    monkeypatch.setattr(launcher, "run_locally", received.extend)
     return received
 
 
@@ -104,7 +104,7 @@ def test_default_names_and_folders(jobs, monkeypatch, tmp_path):
     monkeypatch.setattr(config, "LOG_DIR", str(tmp_path))
     settings = {"rate": 1}
     cloud = {"sync_s3_pkl": True, "terminate_machine": False, "use_gpu": True}
-    run_experiment_lite(print, exp_prefix="a_b", mode="keep", variant=settings, seed="3", **cloud)
+    run_experiment_lite(print, exp_prefix="a_b", variant=settings, seed="3", **cloud)
     (job,) = pickle.loads(pickle.dumps(jobs))
     assert re.fullmatch(r"a_b_\d{4}(_\d\d){5}_\d{4}", job.exp_name)
     assert job.log_dir == str(tmp_path / "local" / "a-b" / job.exp_name)
@@ -114,13 +114,13 @@ def test_default_names_and_folders(jobs, monkeypatch, tmp_path):
 
 def test_batch_tasks_take_the_calls_options_as_defaults(jobs):
     tasks = [{"stub_method_call": print}, {"stub_method_call": print, "seed": 2}]
-    run_experiment_lite(batch_tasks=tasks, mode="keep", seed=1)
+    run_experiment_lite(batch_tasks=tasks, seed=1)
     assert [job.options.seed for job in jobs] == [1, 2]
     assert jobs[0].log_dir != jobs[1].log_dir
 
 
 def test_a_dry_run_starts_nothing(jobs, capsys):
-    run_experiment_lite(print, mode="keep", dry=True, exp_name="trial")
+    run_experiment_lite(print, dry=True, exp_name="trial")
     assert not jobs
     assert "Would run trial" in capsys.readouterr().out
 
@@ -130,6 +130,7 @@ def test_a_dry_run_starts_nothing(jobs, capsys):
     [
         ({"mode": "ec2"}, r'EC2.*mode="local"'),
         ({"mode": "lokal"}, "Did you mean 'local'"),
+        ({"address": "auto"}, 'needs mode="ray"'),
         ({"n_paralel": 2}, "Did you mean 'n_parallel'"),
         ({"n_parallel": 10**6}, "n_parallel"),
         ({"seed": 1.5}, "seed"),
@@ -144,5 +145,5 @@ def test_a_dry_run_starts_nothing(jobs, capsys):
 )
 def test_bad_arguments_start_nothing(jobs, arguments, message):
     with pytest.raises(UsageError, match=message):
-        run_experiment_lite(**{"stub_method_call": print, "mode": "keep", **arguments})
+        run_experiment_lite(**{"stub_method_call": print, **arguments})
     assert not jobs
