@@ -32,6 +32,7 @@ class GymEnv(ToRllab, Serializable):
     """
 
     _keeps_time_limit = False
+    _monitor: Monitor | None = None
 
     def __init__(
         self,
@@ -53,7 +54,6 @@ class GymEnv(ToRllab, Serializable):
         self._horizon = time_limit(env)
         self.env_id = env.spec.id if env.spec else None
         self._log_dir, self._force_reset = log_dir, force_reset
-        self._monitor = None
         if log_dir is not None and (record_log or record_video):
             schedule = (video_schedule or CappedCubicVideoSchedule()) if record_video else None
             self._monitor = Monitor(log_dir, record_log, schedule)

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from multiprocessing import parent_process
 from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,16 @@ class FixedIntervalVideoSchedule:
 class NoVideoSchedule:
     def __call__(self, count: int) -> bool:
         return False
+
+
+def _can_write_videos() -> bool:
+    try:
+        require("imageio_ffmpeg", "video")
+    except MissingDependency as error:
+        if parent_process() is None:  # Workers would only repeat it.
+            notice(f"no videos are recorded, because {error}")
+        return False
+    return True
 
 
 class _Files:
@@ -108,7 +119,8 @@ class Monitor:
     def __init__(self, folder: Any, keeps_statistics: bool, schedule: Schedule | None) -> None:
         self._folder = Path(folder).resolve()
         self._keeps_statistics = keeps_statistics
-        self._schedule = schedule
+        wanted = schedule is not None and not isinstance(schedule, NoVideoSchedule)
+        self._schedule = schedule if wanted and _can_write_videos() else None
         self._files: _Files | None = None
         self._inherited: _Files | None = None
 
@@ -135,10 +147,7 @@ class Monitor:
 
     def _first_frame(self, env: Any) -> Any:
         try:
-            require("imageio_ffmpeg", "video")
             return env.render("rgb_array")
-        except MissingDependency as error:
-            notice(f"no videos are recorded, because {error}")
         except Exception as error:  # Each renderer fails in its own way, and training goes on.
             notice(f"no videos are recorded, because the env cannot be drawn: {error}")
         self._schedule = None

@@ -14,7 +14,7 @@ from ..gym.reseeding import seed_env
 from . import seeding
 from .base import Env, EnvSpec, StepResult
 from .incoming import FromRllab
-from .space_conversion import translate
+from .space_conversion import Translation, translate
 from .spaces import Box
 from .streams import PrivateStreams
 from .time_limits import time_limit
@@ -22,6 +22,11 @@ from .time_limits import time_limit
 
 class ToRllab(Env):
     """Made by `to_rllab`. `env` is the env inside, with the four-result API that rllab wrapped."""
+
+    # For subclasses of GymEnv that set `env` and the spaces themselves, without this constructor.
+    _gymnasium_env: Any = None
+    _observations = _actions = Translation(None)
+    _seed_stamp: tuple[int, int] | None = None
 
     def __init__(self, env: gymnasium.Env) -> None:
         self.env = to_gym(env, api="0.21")
@@ -60,14 +65,14 @@ class ToRllab(Env):
         stamp, self._seed_stamp = self._seed_stamp, seeding.stamp()
         if stamp == self._seed_stamp or getattr(self.env, "_next_seed", None) is not None:
             return
-        seed, core = seeding.next_env_seed(), self._gymnasium_env.unwrapped
+        seed, core = seeding.next_env_seed(), getattr(self._gymnasium_env, "unwrapped", None)
         if seed is None or isinstance(core, FromRllab):
             return  # An rllab env draws from the global generators, which are seeded.
         if isinstance(core, FromGym) and detect_api(core.gym_env) in ("gym 0.9", "gym 0.21"):
             # Its draws from the global generators stay rllab's, even if its seed() reseeds them.
             with PrivateStreams(seed):
                 seed_env(core.gym_env, seed)
-        else:
+        elif hasattr(self.env, "seed"):
             self.env.seed(seed)
 
     def reset(self, **options: Any) -> Any:
@@ -93,7 +98,7 @@ class ToRllab(Env):
 class Goals:
     """What an rllab env with goals offers besides."""
 
-    _gymnasium_env: gymnasium.Env
+    _gymnasium_env: Any
     _observations: Any
     action_space: Any
 

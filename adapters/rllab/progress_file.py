@@ -22,6 +22,10 @@ def _as_text(cell: str) -> str:
     return cell
 
 
+def _spelling(column: str) -> str:
+    return column.casefold().replace(" ", "").replace("_", "")
+
+
 class ProgressFile:
     """Starts the file afresh, but for its first `keep_rows` rows."""
 
@@ -31,6 +35,7 @@ class ProgressFile:
         rows: list[Row] = []
         if keep_rows and path.exists():
             self._columns, rows = self._read()
+        self._kept_columns = {_spelling(column): column for column in self._columns}
         self._rewrite(rows[:keep_rows])
 
     def _read(self) -> tuple[list[str], list[Row]]:
@@ -41,7 +46,9 @@ class ProgressFile:
         )
         try:
             with self._path.open(newline="", encoding="utf-8-sig") as file:
-                header, *rows = [row for row in csv.reader(file) if "".join(row).strip()] or [[]]
+                header, *rows = [
+                    row for row in csv.reader(file, skipinitialspace=True) if "".join(row).strip()
+                ] or [[]]
         except (UnicodeDecodeError, csv.Error) as error:
             raise changed from error
         header = [name.strip() for name in header]
@@ -60,6 +67,10 @@ class ProgressFile:
     def add(self, values: Row) -> None:
         row = {_as_text(key.strip()): _as_text(value) for key, value in values.items()}
         new_columns = [key for key in row if key not in self._columns]
+        for key in new_columns:
+            kept = self._kept_columns.get(_spelling(key), key)
+            if kept not in row:
+                raise UsageError(f"{self._path} has the column {kept!r}. Name it {key!r} again.")
         if new_columns:
             self._columns += new_columns
             self._rewrite([*self._read()[1], row])

@@ -100,6 +100,16 @@ def test_any_id_rolls_out(env_id):
     assert path["observations"].shape[1] == env.observation_space.flat_dim
 
 
+def test_a_subclass_may_build_its_own_env():
+    class OwnEnv(GymEnv):
+        def __init__(self):
+            self.env = to_gym(Walk(end=3))
+            self._observation_space, self._action_space = Box(0, 100, (2,)), Discrete(2)
+
+    set_seed(0)
+    assert length(OwnEnv()) == 3
+
+
 def test_mistakes_are_named():
     with pytest.raises(UsageError, match="CartPole-v1"):
         GymEnv("CartPoel-v1")

@@ -62,6 +62,13 @@ def test_a_file_saved_in_another_form_is_left_alone(tmp_path, saved):
     assert (tmp_path / "progress.csv").read_bytes() == saved
 
 
+def test_a_respelt_header_does_not_split_a_column(tmp_path):
+    (tmp_path / "progress.csv").write_text("AVERAGE RETURN\n1\n")
+    logger.add_tabular_output(tmp_path / "progress.csv", keep_rows=1)
+    with pytest.raises(UsageError, match="Name it 'AverageReturn' again"):
+        dump(AverageReturn=2)
+
+
 def test_text_is_never_a_formula(tmp_path):
     logger.add_tabular_output(tmp_path / "progress.csv")
     dump(note="=1+1", low=-np.inf, list="a,\nb")
