@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 import gymnasium
+from gymnasium.envs.registration import load_env_creator
 
 from gymport.envs.errors import UsageError, unknown_name
 
@@ -86,16 +88,36 @@ def build(factory: Callable[..., Any], settings: Mapping[str, Any]) -> Any:
     return factory(**settings)
 
 
+def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> gymnasium.Env:
+    from .gym import make_gymnasium
+    from .gym.ids import find_id, import_prefix
+
+    try:
+        return make_gymnasium(id, render_mode, **settings)
+    except TypeError as error:
+        refused = re.search(r"unexpected keyword argument '(\w+)'", str(error))
+        if refused is None or refused[1] not in ["render_mode", *settings]:
+            raise
+        if refused[1] == "render_mode":
+            raise UsageError(f"{id} takes no render_mode, so it cannot be drawn.") from error
+        spec = gymnasium.registry.get(find_id(import_prefix(id)) or "")
+        creator = getattr(spec, "entry_point", None)
+        creator = load_env_creator(creator) if isinstance(creator, str) else creator
+        known = inspect.signature(creator).parameters if creator else {}
+        raise unknown_name("setting", refused[1], known) from error
+
+
 def make_target(
     target: str, settings: Mapping[str, Any] | None = None, render_mode: str | None = None
 ) -> gymnasium.Env:
     """The named env, of any supported API, as a Gymnasium env."""
     from .convert import to_gymnasium
-    from .gym import make_gymnasium
 
     settings = dict(settings or {})
+    asked_mode = settings.pop("render_mode", None)
+    render_mode = render_mode or asked_mode
     if not names_code(target):
-        return make_gymnasium(target, render_mode=render_mode, **settings)
+        return _make_id(target, settings, render_mode)
     factory = load_object(target)
     parameters = inspect.signature(factory).parameters if callable(factory) else {}
     if render_mode is not None and "render_mode" in parameters:

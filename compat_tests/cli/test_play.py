@@ -90,6 +90,8 @@ def test_takes_a_policy_from_a_file(report, tmp_path):
         (["Platoon-v6", "--out", "episode.txt"], ".gif"),
         (["Platoon-v0", "--attacker", "greedy"], "no attacker"),
         (["GridCollect-v0", "--env", "varient=1"], "varient"),
+        (["CloudArena-v1", "--env", "phaze=1"], "Did you mean 'phase'"),
+        (["FrozenLake-v1", "--env", "is_slipery=0"], "Did you mean 'is_slippery'"),
         (["missing.py:Env"], "no file missing.py"),
         (["no_such_module:Env"], "no module no_such_module"),
     ],
