@@ -1,5 +1,6 @@
 """The import hook that decides whether an old name means gymport's module or the user's."""
 
+import importlib
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -62,7 +63,10 @@ class _OldModuleLoader:
         return OldModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        """Nothing to run: the module fills itself on demand."""
+        """Names are fetched on demand, but a whole module is loaded: it may register envs."""
+        entry = name_table().get(module.__name__)
+        if isinstance(entry, str):
+            importlib.import_module(entry)
 
 
 class _CopyLoader(SourceFileLoader):

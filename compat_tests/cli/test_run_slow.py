@@ -88,3 +88,9 @@ assert "float" not in vars(numpy) and importlib.util.find_spec("rllab") is None
 assert not {"torch", "numba", "gym"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", source], check=True)
+
+
+def test_a_bare_import_of_platoonenv_registers_its_ids(tmp_path):
+    (tmp_path / "old.py").write_text("import gymnasium, platoonenv; gymnasium.make('Platoon-v6')")
+    done = run_gymport("run", "old.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
