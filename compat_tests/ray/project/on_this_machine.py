@@ -1,0 +1,70 @@
+"""Uses a local Ray for RLlib, a sweep and a duel, and writes what happened to report.json."""
+
+import importlib
+import json
+import os
+from pathlib import Path
+
+import psutil
+import ray
+from ray.rllib.algorithms.ppo import PPOConfig
+
+from gymport.adapters import legacy_imports
+from gymport.adapters.ray import register_envs, start_ray, wait_for_runs
+from gymport.agents.duel import duel
+
+
+def train(config):
+    config.training(train_batch_size=128, minibatch_size=64, num_epochs=1)
+    algorithm = config.build_algo()
+    result = [algorithm.train() for _ in range(2)][-1]
+    sampled = result["env_runners"]
+    algorithm.stop()
+    return {
+        "iterations": result["training_iteration"],
+        "length": float(sampled["episode_len_mean"]),
+        "trained": sorted(key for key, row in result["learners"].items() if "total_loss" in row),
+    }
+
+
+def sockets():
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    pids = {process.pid for process in family}
+    ours = [one for one in psutil.net_connections() if one.pid in pids]
+    return sorted({end.ip for one in ours for end in (one.laddr, one.raddr) if end})
+
+
+register_envs()
+start_ray(cpus=2)
+settings = {"num_vehicles": 3, "steps_before_truncation": 7}
+report = {"logs": os.listdir(Path(os.environ["RAY_TMPDIR"], "ray", "session_latest", "logs"))}
+single = PPOConfig().environment("Platoon-v6", env_config=settings)
+report["worker"] = train(single.env_runners(num_env_runners=1))
+report["native"] = train(
+    single.env_runners(
+        num_env_runners=0, num_envs_per_env_runner=4, gym_env_vectorize_mode="vector_entry_point"
+    )
+)
+report["game"] = train(
+    PPOConfig()
+    .environment("PlatoonDefense-v0-game", env_config=settings)
+    .env_runners(num_env_runners=0)
+    .multi_agent(policies={"defender", "attacker"}, policy_mapping_fn=lambda agent, *_, **__: agent)
+)
+
+pairs = "Platoon-v6", ["players.py:wait", "random"], ["uniform"], 30
+tables = [duel(*pairs, env_config=settings, mode=mode) for mode in ("local", "ray")]
+report["duels"] = [table.returns.tolist() for table in tables]
+
+legacy_imports()
+tasks, instrument = map(importlib.import_module, ("tasks", "rllab.misc.instrument"))
+os.environ["TAG"] = "set after Ray started"
+for mode in "ray", "local":
+    instrument.run_experiment_lite(
+        tasks.train, log_dir=f"on-{mode}", seed=1, n_parallel=2, mode=mode
+    )
+wait_for_runs()
+report["back"] = os.path.isfile("on-ray/progress.csv")
+report["sockets"] = sockets()
+ray.shutdown()
+Path("report.json").write_text(json.dumps(report))
