@@ -32,6 +32,7 @@ class FromGym(Forwarding, gymnasium.Env):
     _inner_name = "gym_env"
 
     def __init__(self, env: Any, render_mode: str | None = None) -> None:
+        _refuse_misread_pairs(env)
         self.observation_space = to_gymnasium_space(env.observation_space)
         self.action_space = to_gymnasium_space(env.action_space)
         self.metadata = new_metadata(env)
@@ -181,10 +182,7 @@ class FromGym(Forwarding, gymnasium.Env):
 
     def render_as(self, mode: str) -> Any:
         env = self._bare
-        if convention.render_takes_mode(env):
-            frame = env.render(mode=mode)
-        else:
-            frame = env.render()
+        frame = env.render(mode=mode) if convention.render_takes_mode(env) else env.render()
         if isinstance(frame, list) and mode in ("rgb_array", "ansi"):
             frame = frame[-1] if frame else None  # gym 0.25 gives all frames since the last call.
         if isinstance(frame, io.StringIO):
@@ -239,8 +237,20 @@ def _spec(env: Any) -> EnvSpec | None:
     return gymnasium_spec(old_spec, shortest_limit(layers(env)))
 
 
+def _refuse_misread_pairs(env: Any) -> None:
+    for space in env.observation_space, env.action_space:
+        table = np.asarray(getattr(space, "nvec", ()))
+        like_pairs = table.shape[1:] == (2,) and (table[:, 0] <= table[:, 1]).all()
+        by_real_gym = not isinstance(space, gymnasium.Space)
+        if like_pairs and by_real_gym and convention.api_name(env) == "gym 0.9":
+            raise UsageError(
+                f"{env} was written when MultiDiscrete took [low, high] pairs, and this gym reads "
+                f"{table.tolist()} as counts. Use the stand-in: gymport run --stand-in-gym."
+            )
+
+
 def _repair_generator_pickling() -> None:
-    """The generator of gym 0.22 to 0.25 cannot be copied or pickled from NumPy 1.24 on."""
+    """The generator of gym 0.22 to 0.25 cannot be copied or pickled under NumPy 1.26 or 2."""
     seeding = getattr(sys.modules.get("gym.utils.seeding"), "__dict__", {})
     generator = seeding.get("RandomNumberGenerator", np.random.Generator)
     if generator is not np.random.Generator:

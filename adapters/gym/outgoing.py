@@ -82,6 +82,8 @@ class ToGym(Forwarding, Hosted):
     def np_random(self, generator: Any) -> None:
         self.gymnasium_env.np_random = generator
 
+    _np_random = np_random  # gym's checker reads it by this name.
+
     @property
     def render_mode(self) -> str | None:
         return self.gymnasium_env.render_mode

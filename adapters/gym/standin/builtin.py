@@ -75,8 +75,8 @@ class Builtin(Env):
         return ModeSwitch(self, prefer_text=True)
 
     def seed(self, seed: Any = None) -> list[int]:
-        self._np_random, seed = seeding.np_random(seed)
-        return [seed]
+        self._np_random, used = seeding.np_random(seed)
+        return [used]
 
     def reset(self, *, seed: Any = None, return_info: bool = False, options: Any = None) -> Any:
         if seed is not None:
@@ -136,6 +136,8 @@ def _old_class(name: str) -> type:
     new = load_entry_point(f"gymnasium.envs.{_HOMES[name]}:{name}")
     ours = {"BlackjackEnv": Blackjack, "FrozenLakeEnv": FrozenLake}.get(name, Builtin)
     body = {"__module__": __name__, "_new": new, "metadata": old_metadata(new.metadata)}
+    if hasattr(new, "_render"):  # CarRacing's is a helper, not the old name of render().
+        body["_render"] = new._render
     return type(name, (ours, new), body)
 
 

@@ -108,7 +108,8 @@ class Env:
 
 def _is_users(cls: type, name: str) -> bool:
     method = getattr(cls, name, None)
-    return callable(method) and not str(getattr(method, "__module__", "")).startswith(_STAND_IN)
+    module = str(getattr(method, "__module__", ""))
+    return callable(method) and not module.startswith((_STAND_IN, "gymnasium."))
 
 
 def _calling_underscore(name: str) -> Callable[..., Any]:

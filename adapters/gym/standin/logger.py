@@ -37,7 +37,7 @@ def warn(msg: str, *args: Any, category: Any = None, stacklevel: int = 1) -> Non
 
 
 def deprecation(msg: str, *args: Any) -> None:
-    warn(msg, *args, category=DeprecationWarning, stacklevel=2)
+    warn(msg, *args, stacklevel=2, category=DeprecationWarning)
 
 
 def _write(level: int, label: str, msg: str, args: tuple[Any, ...]) -> None:

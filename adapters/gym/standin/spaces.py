@@ -60,8 +60,8 @@ class Space(spaces.Space):
         self._np_random = generator
 
     def seed(self, seed: Any = None) -> Any:
-        self._np_random, seed = seeding.np_random(seed)
-        return [seed]
+        self._np_random, used = seeding.np_random(seed)
+        return [used]
 
     def _is_classic(self) -> bool:
         return isinstance(self.np_random, np.random.RandomState)

@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 from compat_tests.adapters.gym.helpers import play_new, play_old, real_gym, table
 from compat_tests.adapters.gym.old_envs import Classic, FiveResults, Underscored
-from gymport.adapters import to_gymnasium
+from gymport.adapters import to_gym, to_gymnasium
 from gymport.adapters.gym import make_gymnasium, register_in_gym, without_time_limit
 
 gym, minor = real_gym()
@@ -108,6 +108,24 @@ def test_old_multi_discrete_pairs():
     old.action_space = gym.spaces.MultiDiscrete([[1, 3], [0, 4]])
     space = to_gymnasium(old).action_space
     assert (space.start.tolist(), space.nvec.tolist()) == ([1, 0], [3, 5])
+
+
+def test_pairs_that_this_gym_misreads_are_refused():
+    real_gym(first=10)
+    old = Underscored()
+    old.action_space = gym.spaces.MultiDiscrete([[1, 3], [2, 4]])
+    with pytest.raises(ValueError, match="--stand-in-gym"):
+        to_gymnasium(old)
+
+
+def test_gyms_own_checker_accepts_to_gym():
+    real_gym(first=21)
+    from gym.utils.env_checker import check_env as gyms_check
+
+    env = to_gym(gymnasium.make("CartPole-v1"), "0.26" if minor >= 26 else "0.21")
+    env.reset()  # Up to 0.23 the checker begins with a step.
+    gyms_check(env, skip_render_check=True)
+    assert env.unwrapped is env
 
 
 def test_our_ids_can_be_registered():

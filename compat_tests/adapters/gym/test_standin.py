@@ -226,6 +226,14 @@ def test_text_envs_print_in_human_mode(gym, capsys):
     assert env.spec.id == "FrozenLake-v0"
 
 
+@pytest.mark.parametrize("env_id", ["LunarLander-v2", "BipedalWalker-v3", "CarRacing-v0"])
+def test_box2d_ids_follow_the_seed_and_pickle(gym, env_id):
+    framework("Box2D")
+    env = pickle.loads(pickle.dumps(gym.make(env_id)))
+    assert np.array_equal(table(play_old(env, 1, 2)), table(play_old(gym.make(env_id), 1, 2)))
+    assert env.render(mode="rgb_array").ndim == 3
+
+
 def test_our_envs_are_served(gym):
     expected = table(play_new(gymnasium.make("Platoon-v6"), 2, 30))
     assert np.array_equal(table(play_old(gym.make("Platoon-v6"), 2, 30)), expected)
