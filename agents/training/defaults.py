@@ -48,6 +48,13 @@ _TUNED: dict[str, Settings] = {
     },
     **{f"Platoon-v{version}": {"num_trajectories": 128, "steps": 200_000} for version in (0, 1, 2)},
     **{f"Platoon-v{version}": {"steps": 800_000} for version in (3, 4, 5)},
+    "Platoon-v6": {
+        "gamma": 0.99,
+        "lam": 0.85,
+        "entropy_coef_decay": 0.9985,
+        "num_episodes_validate": 1024,
+        "steps": 12_000_000,
+    },
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
     "CloudArena-v0": _CLOUD
     | {"num_trajectories": 64, "num_episodes_validate": 32, "steps": 300_000},
