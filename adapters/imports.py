@@ -4,6 +4,7 @@ This runs at the start of every child process, so it loads neither NumPy nor Gym
 """
 
 import functools
+import importlib
 import json
 import os
 import sys
@@ -14,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from .old_aliases import Aliases, numpy_aliases, standard_library_aliases
-from .old_finder import MERGED_PACKAGES, OldNameFinder, is_installed
+from .old_finder import MERGED_PACKAGES, OldNameFinder, is_installed, rllab_copy
 from .old_names import OldModule, name_table
 
 __all__ = ["gym_api", "legacy_imports", "name_table", "restore_imports", "serves_gym"]
@@ -85,6 +86,15 @@ def inherit_imports() -> None:
     if _SETTINGS_VARIABLE in os.environ:
         vars(_settings).update(json.loads(os.environ[_SETTINGS_VARIABLE]))
         _install()
+
+
+def register_envs_of_copy() -> None:
+    """Run the `rllab/envs/__init__.py` of the project's copy, where projects registered gym envs.
+
+    A task's process gets gymport's classes by their own names, and so may never import it.
+    """
+    if _is_active() and rllab_copy():
+        importlib.import_module("rllab.envs")
 
 
 def _is_active() -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .old_names import OldModule, name_table, provided_modules, way_forward, ways_forward
+from .old_names import OldModule, name_table, provided_modules, refusal, way_forward, ways_forward
 
 # Our modules win over a project's copy of these, and the copy fills the gaps.
 MERGED_PACKAGES = frozenset({"rllab", "sandbox"})
@@ -156,4 +156,4 @@ class OldNameFinder:
         wanted, _ = _current_import()
         if wanted is None:
             return None
-        raise _missing(f"gymport does not provide {wanted}. {way_forward(wanted)}", wanted)
+        raise _missing(refusal(wanted), wanted)

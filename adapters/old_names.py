@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import sys
 from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
@@ -49,9 +50,34 @@ def way_forward(module: str) -> str:
     return next((ways[name] for name in _lineage(module) if name in ways), general)
 
 
+def refusal(wanted: str) -> str:
+    """The message for an old module, or a name in one, that gymport lacks."""
+    from .old_copy import replaced_file
+
+    module, advice = wanted.rpartition(".")[0], way_forward(wanted)
+    if module in name_table() and (path := replaced_file(module)):
+        advice = f"Its module replaces your {path}, so move that name to a module of your own."
+    return f"gymport does not provide {wanted}. {advice}"
+
+
+def _point_out_differences(kind: type) -> None:
+    from .old_copy import differences
+
+    for sentence in differences(kind):
+        print(f"gymport: {sentence}", file=sys.stderr)
+
+
 def _homes(entry: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     pairs = ((module, word.split("=")) for module, words in entry.items() for word in words.split())
     return {names[0]: (module, names[-1]) for module, names in pairs}
+
+
+def old_names_of(kind: type) -> Iterator[tuple[str, str]]:
+    """Each old module that lists one of gymport's classes, with its name there."""
+    for old, entry in name_table().items():
+        homes = {} if isinstance(entry, str) else _homes(entry)
+        wanted = kind.__module__, kind.__name__
+        yield from ((old, name) for name, home in homes.items() if home == wanted)
 
 
 def listed_names(old: str) -> list[str]:
@@ -92,9 +118,11 @@ class OldModule(ModuleType):
                 return getattr(home, name)
         elif name in (homes := _homes(entry)):
             module, ours = homes[name]
-            return vars(self).setdefault(name, getattr(importlib.import_module(module), ours))
-        wanted = f"{self.__name__}.{name}"
-        raise NotProvided(f"gymport does not provide {wanted}. {way_forward(wanted)}")
+            vars(self)[name] = value = getattr(importlib.import_module(module), ours)
+            if isinstance(value, type):
+                _point_out_differences(value)
+            return value
+        raise NotProvided(refusal(f"{self.__name__}.{name}"))
 
     def __setattr__(self, name: str, value: Any) -> None:
         entry = self._entry()

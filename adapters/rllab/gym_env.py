@@ -8,8 +8,11 @@ from gymport.envs.errors import UsageError
 
 from ..convert import to_gymnasium
 from ..gym import make_gymnasium
+from ..gym.outgoing import ToGym21
+from ..imports import register_envs_of_copy
 from . import logger
 from .base import StepResult
+from .gym_stack import GymLayer, with_exact_observations
 from .monitor import CappedCubicVideoSchedule, Monitor, Schedule
 from .outgoing import ToRllab
 from .serializable import Serializable
@@ -49,7 +52,11 @@ class GymEnv(ToRllab, Serializable):
             raise UsageError(
                 f"video_schedule must be a function of the episode's number, not {video_schedule}."
             )
-        env = make_gymnasium(env_name) if isinstance(env_name, str) else to_gymnasium(env_name)
+        if isinstance(env_name, str):
+            register_envs_of_copy()
+            env = with_exact_observations(make_gymnasium(env_name))
+        else:
+            env = to_gymnasium(env_name)
         super().__init__(env if self._keeps_time_limit else without_time_limits(env))
         self._horizon = time_limit(env)
         self.env_id = env.spec.id if env.spec else None
@@ -60,6 +67,8 @@ class GymEnv(ToRllab, Serializable):
         elif record_log or record_video:
             logger.log("Warning: episodes are not recorded, for want of a log_dir or snapshot dir.")
         self.monitoring = self._monitor is not None
+        if isinstance(self.env, ToGym21):
+            self.env = GymLayer.over(self._gymnasium_env, self.monitoring)
         logger.log(f"observation space: {self._observation_space}")
         logger.log(f"action space: {self._action_space}")
 

@@ -3,11 +3,13 @@
 import enum
 import json
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -40,13 +42,21 @@ class _State:
 _state = _State()
 
 
-def __getattr__(name: str) -> Any:
-    # Old code reads some of rllab's private variables.
-    if name in ("_snapshot_dir", "_snapshot_mode", "_snapshot_gap", "_prefixes"):
-        return getattr(_state, name[1:])
-    if name == "_tabular":
-        return list(_state.tabular.items())
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+def _setting(name: str) -> property:
+    return property(lambda _: getattr(_state, name), lambda _, value: setattr(_state, name, value))
+
+
+class _Logger(ModuleType):
+    """This module's class. Old code reads and assigns some of rllab's private variables."""
+
+    _prefixes = _setting("prefixes")
+    _snapshot_dir = _setting("snapshot_dir")
+    _snapshot_gap = _setting("snapshot_gap")
+    _snapshot_mode = _setting("snapshot_mode")
+    _tabular = property(lambda _: list(_state.tabular.items()))
+
+
+sys.modules[__name__].__class__ = _Logger
 
 
 @contextmanager

@@ -131,10 +131,20 @@ class Monitor:
         if self._files is None or self._files.process != os.getpid():
             # Dropping a parent process's files would end and delete the video that it is writing.
             self._inherited = self._files
+            self._make_folder()
             self._files = _Files(self._folder, self._keeps_statistics)
             # Unlike atexit, this also runs when a worker process ends.
             Finalize(self, self._files.close, exitpriority=0)
         return self._files
+
+    def _make_folder(self) -> None:
+        """An old snapshot names a folder of the machine that wrote it, and must play anyway."""
+        try:
+            if self._keeps_statistics or self._schedule:
+                self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            notice(f"no episodes are recorded in {self._folder}: {error.strerror}.")
+            self._keeps_statistics, self._schedule = False, None
 
     def after_reset(self, env: Any) -> None:
         files = self._own_files()
@@ -162,4 +172,5 @@ class Monitor:
             files.end_episode()
 
     def close(self) -> None:
-        self._own_files().close()
+        if self._files is not None:
+            self._own_files().close()

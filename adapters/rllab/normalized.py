@@ -63,16 +63,23 @@ class NormalizedEnv(ProxyEnv, Serializable):
         inner = self._wrapped_env.action_space
         return Box(-1, 1, inner.shape) if isinstance(inner, Box) else inner
 
-    def _apply_normalize_obs(self, obs: Any) -> np.ndarray:
+    # These four have rllab's names, since scripts override them to freeze the statistics.
+    def _update_obs_estimate(self, obs: Any) -> None:
         flat = np.ravel(obs)
         self._obs_mean, self._obs_var = _moved(self._obs_mean, self._obs_var, flat, self._obs_alpha)
-        scaled = (flat - self._obs_mean) / (np.sqrt(self._obs_var) + 1e-8)
-        return scaled.reshape(np.shape(obs) or -1)
 
-    def _apply_normalize_reward(self, reward: Any) -> Any:
+    def _update_reward_estimate(self, reward: Any) -> None:
         self._reward_mean, self._reward_var = _moved(
             self._reward_mean, self._reward_var, np.float64(reward), self._reward_alpha
         )
+
+    def _apply_normalize_obs(self, obs: Any) -> np.ndarray:
+        self._update_obs_estimate(obs)
+        scaled = (np.ravel(obs) - self._obs_mean) / (np.sqrt(self._obs_var) + 1e-8)
+        return scaled.reshape(np.shape(obs) or -1)
+
+    def _apply_normalize_reward(self, reward: Any) -> Any:
+        self._update_reward_estimate(reward)
         return reward / (np.sqrt(self._reward_var) + 1e-8)
 
     def reset(self, **kwargs: Any) -> Any:
@@ -82,7 +89,7 @@ class NormalizedEnv(ProxyEnv, Serializable):
     def step(self, action: Any) -> StepResult:
         space = self._wrapped_env.action_space  # Read each time: an env may move its bounds.
         if isinstance(space, Box):
-            low, high = space.bounds
+            low, high = space.low, space.high
             action = np.minimum(
                 np.maximum(low + np.add(action, 1.0) * 0.5 * (high - low), low), high
             )
@@ -91,6 +98,8 @@ class NormalizedEnv(ProxyEnv, Serializable):
             observation = self._apply_normalize_obs(observation)
         if self._normalize_reward:
             reward = self._apply_normalize_reward(reward)
+        elif type(reward) is np.float32:
+            reward = np.float64(reward)  # Before NumPy 2, scaling it gave double precision.
         # The info is copied, since an env may use one dict for every step.
         return StepResult(observation, reward * self._scale_reward, done, dict(info))
 

@@ -14,15 +14,15 @@ _SEED_MODULUS = 4294967294
 
 @dataclass
 class _Seeding:
-    """The streams that one call of `set_seed` started, besides the global ones."""
+    """One call of `set_seed`, and the stream of seeds for envs that it started."""
 
     seed: int
-    weights: np.random.RandomState
     env_seeds: np.random.Generator
     stamp: tuple[int, int]
 
 
 _current: _Seeding | None = None
+_weights: Any = np.random
 _calls = itertools.count()
 
 
@@ -32,11 +32,18 @@ def set_seed(seed: int) -> None:
     seed = int(seed) % _SEED_MODULUS
     random.seed(seed)
     np.random.seed(seed)
+    seed_weights(seed)
     call = os.getpid(), next(_calls)
-    _current = _Seeding(seed, np.random.RandomState(seed), np.random.default_rng(seed), call)
+    _current = _Seeding(seed, np.random.default_rng(seed), call)
     tensorflow = vars(sys.modules["tensorflow"]) if "tensorflow" in sys.modules else {}
     if "compat" in tensorflow:
         tensorflow["compat"].v1.set_random_seed(seed)
+
+
+def seed_weights(seed: int) -> None:
+    """Give the initial weights a stream of their own."""
+    global _weights
+    _weights = np.random.RandomState(int(seed) % _SEED_MODULUS)
 
 
 def get_seed() -> int | None:
@@ -54,7 +61,7 @@ def seeded_in_this_process() -> bool:
 
 def weight_rng() -> Any:
     """The generator of initial weights. It is the global one until a seed is set."""
-    return _current.weights if _current else np.random
+    return _weights
 
 
 def next_env_seed() -> int | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Number
 from operator import itemgetter
 from typing import Any
 
@@ -88,6 +89,9 @@ def stack_tensor_list(tensor_list: Sequence[Any]) -> np.ndarray:
     try:
         return np.array(tensor_list)
     except ValueError:
+        # Old NumPy took an array of one number for that number, and rewards often mix the two.
+        if all(isinstance(x, Number) or getattr(x, "size", 0) == 1 for x in tensor_list):
+            return np.concatenate(tensor_list, axis=None)
         return _objects(tensor_list)
 
 

@@ -20,10 +20,14 @@ def without_time_limits(env: Any) -> Any:
     counters = step_counters(stack[:-1])
     inner = stack[-1]
     if isinstance(inner, FromGym) and time_limit(inner) is not None:
-        inner = FromGym(without_time_limits(inner.gym_env), inner.render_mode)
-    for wrapper in reversed(stack[:-1]):
-        if not any(wrapper is counter for counter in counters):
-            inner = wrapper if wrapper.env is inner else _around(wrapper, inner)
+        inner = type(inner)(without_time_limits(inner.gym_env), inner.render_mode)
+    return rewrapped([x for x in stack[:-1] if not any(x is c for c in counters)], inner)
+
+
+def rewrapped(wrappers: list[Any], inner: Any) -> Any:
+    """The wrappers, outermost first, around `inner`. A twin serves for one that holds another."""
+    for wrapper in reversed(wrappers):
+        inner = wrapper if wrapper.env is inner else _around(wrapper, inner)
     return inner
 
 

@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 import pytest
 
+from compat_tests.adapters.rllab.experiments.parts import small
 from gymport.adapters import legacy_imports, rllab
 from gymport.adapters.imports import gym_api, name_table, restore_imports, serves_gym
 from gymport.adapters.old_finder import LOOSE_NAMES, MERGED_PACKAGES, is_installed
@@ -195,3 +196,55 @@ def test_restoring_leaves_no_trace():
     assert "Iterable" not in vars(collections) and "float" not in vars(np)
     assert joblib.load.__module__.startswith("joblib")
     assert "startup" not in os.environ.get("PYTHONPATH", "")
+
+
+def constructor(name, parameters, body="pass"):
+    return f"import theano\nclass {name}:\n    def __init__(self, {parameters}):\n        {body}"
+
+
+def test_an_argument_that_only_the_copy_understands_is_refused(project, capsys):
+    project(
+        {
+            "rllab/algos/npo.py": constructor("NPO", "step_size=0.01, entropy_weight=0, **kwargs"),
+            "rllab/algos/batch_polopt.py": constructor("BatchPolopt", "**k", "k.get('bonus', 0)"),
+            "rllab/algos/trpo.py": "print 'for Python 2'",
+        }
+    )
+    from rllab.algos.trpo import TRPO
+    from rllab.algos.vpg import VPG
+    from sandbox.rocky.tf.algos.trpo import TRPO as TfTRPO
+
+    for name, file in ("entropy_weight", "npo.py"), ("bonus", "batch_polopt.py"):
+        with pytest.raises(UsageError, match=f"{name} is an argument of your own .*{file}"):
+            small(TRPO, **{name: 0.5})
+    small(TRPO, entropy_weight=0)
+    small(VPG, step_size=0.5)
+    small(TfTRPO, entropy_weight=0.5)
+    assert "step_size has no effect on VPG" in capsys.readouterr().err
+
+
+def test_other_defaults_and_a_removed_time_limit_in_the_copy_are_pointed_out(project, capsys):
+    project(
+        {
+            "rllab/algos/batch_polopt.py": constructor(
+                "BatchPolopt", "env, gae_lambda=0.97, discount=0.99, sampler_cls=Mine"
+            ),
+            "rllab/policies/gaussian_mlp_policy.py": constructor(
+                "GaussianMLPPolicy", "hidden_sizes=[32, 32], init_std=1, min_std=1e-6"
+            ),
+            "rllab/envs/gym_env.py": constructor("GymEnv", "env_name", "env = env.env"),
+        }
+    )
+    for _ in range(2):
+        from rllab.algos.trpo import TRPO  # noqa: F401
+        from rllab.envs.gym_env import GymEnv  # noqa: F401
+        from rllab.policies.gaussian_mlp_policy import GaussianMLPPolicy  # noqa: F401
+
+    _, default, limit = capsys.readouterr().err.splitlines()
+    assert "gae_lambda=0.97" in default and "import GymEnv from gym_env" in limit
+
+
+def test_a_name_that_the_copy_adds_to_one_of_our_modules(project):
+    project({"rllab/misc/ext.py": "def mine(): pass"})
+    with pytest.raises(MissingDependency, match=r"ext\.mine\. Its module replaces your .*ext\.py"):
+        exec("from rllab.misc.ext import mine", {})

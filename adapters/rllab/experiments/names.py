@@ -32,7 +32,7 @@ NAMES: dict[str, str | dict[str, str]] = {
     "rllab.algos.base": {f"{_HERE}.training.base": "Algorithm RLAlgorithm"},
     "rllab.algos.batch_polopt": {
         f"{_HERE}.training.base": "BatchPolopt",
-        _SAMPLERS: "BatchSampler",
+        _SAMPLERS: "BaseSampler BatchSampler",
     },
     "rllab.algos.npo": {_ALGORITHMS: "NPO"},
     "rllab.algos.trpo": {_ALGORITHMS: "TRPO"},
@@ -48,6 +48,7 @@ NAMES: dict[str, str | dict[str, str]] = {
             "StubAttr StubBase StubClass StubMethodCall StubObject concretize stub"
         ),
         f"{_HERE}.launching.variants": "VariantDict VariantGenerator variant",
+        "gymport.adapters.rllab.console": "query_yes_no",
     },
     "rllab.misc.krylov": {_CONJUGATE_GRADIENT: "cg"},
     "rllab.optimizers.conjugate_gradient_optimizer": {
@@ -91,7 +92,12 @@ NAMES: dict[str, str | dict[str, str]] = {
     },
     "tensorflow": {
         _NONLINEARITIES: "identity sigmoid tanh",
-        f"{_HERE}.tf.sessions": "InteractiveSession=Session Session reset_default_graph",
+        f"{_HERE}.tf.sessions": (
+            "ConfigProto GPUOptions=ConfigProto InteractiveSession=Session Session "
+            "global_variables_initializer initialize_all_variables=global_variables_initializer "
+            "reset_default_graph variable_scope"
+        ),
+        "gymport.adapters.rllab.seeding": "set_random_seed=seed_weights",
     },
     "tensorflow.nn": {_NONLINEARITIES: "elu leaky_relu relu sigmoid softmax softplus tanh"},
     "tensorflow.train": {

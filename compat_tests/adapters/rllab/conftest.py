@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from gymport.adapters.rllab import logger, seeding
@@ -6,5 +7,6 @@ from gymport.adapters.rllab import logger, seeding
 @pytest.fixture(autouse=True)
 def no_earlier_experiment(monkeypatch):
     monkeypatch.setattr(seeding, "_current", None)
+    monkeypatch.setattr(seeding, "_weights", np.random)
     with logger.session():
         yield

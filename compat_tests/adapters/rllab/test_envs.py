@@ -92,6 +92,19 @@ def test_normalize_updates_its_statistics_first():
     assert twin._reward_var == env._reward_var and (twin._obs_mean == env._obs_mean).all()
 
 
+def test_a_script_can_freeze_the_statistics_by_rllabs_names():
+    env = normalize(Drifter(), normalize_obs=True, normalize_reward=True)
+    env._update_obs_estimate = env._update_reward_estimate = lambda sample: None
+    assert env.reset(start=[4, 0]) == pytest.approx([4, 0], rel=1e-7)
+    assert env.step(np.zeros(2)).reward == pytest.approx(-abs(env.wrapped_env.position).sum())
+
+
+def test_a_single_precision_reward_is_scaled_in_double_precision():
+    inner = Drifter()
+    inner.step = lambda action: Step(np.zeros(2), np.float32(1), False)
+    assert float(normalize(inner, scale_reward=0.1).step(np.zeros(2)).reward) == 0.1
+
+
 @pytest.mark.parametrize(
     "env, options, message",
     [

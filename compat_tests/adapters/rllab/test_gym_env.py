@@ -2,6 +2,7 @@ import copy
 import json
 import pickle
 import sys
+from unittest import mock
 
 import gymnasium
 import numpy as np
@@ -10,7 +11,8 @@ from gymnasium.wrappers import TimeLimit
 
 from compat_tests.support import framework
 from gymport.adapters import to_gym, to_gymnasium
-from gymport.adapters.gym import ids
+from gymport.adapters.gym import ids, making
+from gymport.adapters.gym.standin import registration
 from gymport.adapters.rllab import (
     Box,
     CappedCubicVideoSchedule,
@@ -194,3 +196,42 @@ def test_without_the_video_extra_it_says_once_how_to_get_it(tmp_path, monkeypatc
     for _ in range(2):
         assert length(StockGymEnv(Walk(end=2), log_dir=tmp_path)) == 2
     assert capsys.readouterr().err.count('pip install ".[video]"') == 1
+
+
+@pytest.mark.parametrize("monitored", [False, True])
+def test_old_code_finds_the_bare_env_where_gym_had_it(tmp_path, monitored):
+    set_seed(0)
+    env = StockGymEnv("MountainCar-v0", record_video=False, record_log=monitored, log_dir=tmp_path)
+    bare = env.env.env.env if monitored else env.env.env
+    assert not hasattr(bare, "env")
+    bare.seed(3)
+    bare.force = 0.5
+    np.testing.assert_equal(env.reset(), gymnasium.make("MountainCar-v0").reset(seed=3)[0])
+    assert copy.deepcopy(bare).force == env.env.force == 0.5
+    assert length(env) == 200
+    env.env = bare  # How scripts took the time limit off.
+    assert length(env) == 250
+
+
+@pytest.mark.parametrize("kind", [GymEnv, StockGymEnv])
+def test_an_old_envs_observations_are_not_rounded(kind):
+    class Third(OldDie):
+        observation_space = gymnasium.spaces.Box(0, 1, (1,), np.float32)
+
+        def reset(self):
+            return np.array([1 / 3])
+
+    spec = registration.EnvSpec("Third-v0", entry_point=Third, max_episode_steps=2)
+    with mock.patch.object(making, "_registered_by_old_code", return_value=spec):
+        env = kind("Third-v0")
+    seen = rollout(env, Steady(0), 3)["observations"].ravel().tolist()
+    assert seen == [1 / 3] * (3 if kind is GymEnv else 2)
+    assert (env.env_id, env.horizon) == ("Third-v0", 2)
+
+
+def test_a_folder_that_cannot_be_made_costs_only_the_records(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    env = GymEnv(Walk(end=2), record_log=True, log_dir=tmp_path / "file" / "gym_log")
+    assert length(env) == 2
+    env.terminate()
+    assert "no episodes are recorded" in capsys.readouterr().err

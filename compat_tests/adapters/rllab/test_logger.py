@@ -121,3 +121,9 @@ def test_variant_file(tmp_path):
         "read": "json.loads",
         "sizes": [0, 1],
     }
+
+
+def test_assigning_rllabs_private_variables_takes_effect(tmp_path):
+    logger._snapshot_dir, logger._snapshot_mode = tmp_path, "last"
+    logger.save_itr_params(0, {})
+    assert (tmp_path / "params.pkl").is_file() and logger._snapshot_mode == "last"

@@ -67,8 +67,8 @@ class LinearFeatureBaseline(Baseline):
         moments = features.T @ np.concatenate([path["returns"] for path in paths])
         if not (np.isfinite(gram).all() and np.isfinite(moments).all()):
             raise UsageError(
-                "The baseline cannot be fitted: the env gave an observation that is NaN, "
-                "or a reward that is NaN or infinite."
+                "The baseline cannot be fitted: an observation is NaN, or a reward is NaN or "
+                "infinite. Unless the env is at fault, the policy has diverged: take smaller steps."
             )
         for attempt in range(5):
             ridge = self._reg_coeff * 10**attempt * np.eye(len(gram))

@@ -12,7 +12,7 @@ from gymport.envs.settings import whole_number
 
 from ...seeding import weight_rng
 from ...serializable import Serializable
-from .nonlinearities import resolve
+from .nonlinearities import resolve, tanh
 from .operations import add_to_rows, matrix_product
 from .parameters import Parameter, Parameterized
 
@@ -84,12 +84,20 @@ class MLP(Parameterized):
 
     def forward(self, inputs: Any) -> Any:
         """The output for one flat input or a batch of them."""
+        if inputs.shape[-1] != self.input_dim:
+            raise UsageError(
+                f"The policy was built for observations of {self.input_dim} numbers, and got "
+                f"{inputs.shape[-1]}. Make the env's observation_space match what its reset() and "
+                "step() return."
+            )
+        if inputs.ndim == 1:  # Sampling is never traced, and skips autograd's dispatch.
+            for weights, biases, activation in self._layers:
+                inputs = inputs.dot(weights.value)
+                inputs += biases.value
+                inputs = np.tanh(inputs) if activation is tanh else activation(inputs)
+            return inputs
         for weights, biases, activation in self._layers:
-            if inputs.ndim == 1:  # Sampling is never traced, and skips autograd's dispatch.
-                inputs = activation(inputs.dot(weights.value) + biases.value)
-            else:
-                product = matrix_product(inputs, weights.value)
-                inputs = activation(add_to_rows(product, biases.value))
+            inputs = activation(add_to_rows(matrix_product(inputs, weights.value), biases.value))
         return inputs
 
     def get_params_internal(self, **tags: bool) -> list[Parameter]:

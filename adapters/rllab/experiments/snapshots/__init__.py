@@ -28,7 +28,10 @@ from .reading import (
     reporting_damage,
 )
 
-_NAMES_RLLAB = re.compile(rb"(?:c|\x8c.)(?:rllab|sandbox)\.[a-z_]+\.", re.DOTALL)
+# How a pickle names one of rllab's modules, or this one.
+_SNAPSHOT_MARK = re.compile(
+    rb"(?:c|\x8c.)(?:(?:rllab|sandbox)\.[a-z_]+\.|%b\x94)" % __name__.encode(), re.DOTALL
+)
 
 
 @dataclass
@@ -70,10 +73,12 @@ def open_snapshot(path: FileName) -> Any:
 
 
 def load_snapshot(filename: Any, *args: Any, original: Callable[..., Any], **kwargs: Any) -> Any:
-    """What `joblib.load` does for old scripts. Files that are not rllab's go to `original`."""
-    is_file = isinstance(filename, str | os.PathLike) and Path(filename).is_file()
-    if is_file and _NAMES_RLLAB.search(read_start(filename)):
-        return open_snapshot(filename)
+    """What `joblib.load` does for old scripts. Files that are no snapshots go to `original`."""
+    if isinstance(filename, str | os.PathLike) and Path(filename).is_file():
+        with reporting_damage(filename):
+            start = read_start(filename)
+        if not start or _SNAPSHOT_MARK.search(start):
+            return open_snapshot(filename)
     return original(filename, *args, **kwargs)
 
 

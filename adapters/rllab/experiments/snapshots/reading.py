@@ -33,29 +33,30 @@ def check_version(version: Any) -> None:
         )
 
 
-def _unpacked(data: bytes, limit: int) -> bytes:
+def _unpacked(data: bytes, limit: int) -> tuple[bytes, bool]:
+    """Up to `limit` bytes of the pickle, and whether that was all of it."""
     if header := _OLD_JOBLIB_HEADER.match(data):
         data = data[header.end() :]
-    if data.startswith((b"\x78", b"\x1f\x8b")):
-        return zlib.decompressobj(_ZLIB_OR_GZIP).decompress(data, limit)
-    return data
+    if not data.startswith((b"\x78", b"\x1f\x8b")):
+        return data, True
+    stream = zlib.decompressobj(_ZLIB_OR_GZIP)
+    return stream.decompress(data, limit), stream.eof
 
 
 def read_start(path: FileName) -> bytes:
-    """The beginning of the file's pickle, or nothing if it cannot be unpacked."""
+    """The beginning of the file's pickle."""
     with open(path, "rb") as file:
-        try:
-            return _unpacked(file.read(_START_BYTES), _START_BYTES)
-        except zlib.error:
-            return b""
+        return _unpacked(file.read(_START_BYTES), _START_BYTES)[0]
 
 
 def read_pickle(path: FileName) -> bytes:
     if not Path(path).is_file():
         raise UsageError(f"{path} is not a file. Give a snapshot, such as params.pkl or itr_9.pkl.")
     if Path(path).stat().st_size <= MAX_BYTES:
-        data = _unpacked(Path(path).read_bytes(), MAX_BYTES + 1)
+        data, is_whole = _unpacked(Path(path).read_bytes(), MAX_BYTES + 1)
         if len(data) <= MAX_BYTES:
+            if not is_whole:
+                raise EOFError("it ends before its checksum")
             return data
     raise UsageError(f"{path} holds more than {MAX_BYTES >> 30} GiB, the limit for a snapshot.")
 

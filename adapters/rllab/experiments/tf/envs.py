@@ -65,7 +65,7 @@ class VecEnvExecutor:
         for index in np.flatnonzero(dones).tolist():
             observations[index] = self.envs[index].reset()
         self.ts[dones] = 0
-        return observations, np.array(rewards), dones, infos
+        return observations, tensor_utils.stack_tensor_list(rewards), dones, infos
 
     def step(self, action_n: Any) -> tuple[list[Any], np.ndarray, np.ndarray, dict[Any, Any]]:
         observations, rewards, dones, infos = self.step_each(action_n)

@@ -74,7 +74,7 @@ class VectorizedSampler(samplers.BaseSampler):
         return {
             "observations": self.env_spec.observation_space.flatten_n(observations),
             "actions": self.env_spec.action_space.flatten_n(actions),
-            "rewards": np.array(rewards),
+            "rewards": tensor_utils.stack_tensor_list(rewards),
             "env_infos": tensor_utils.stack_tensor_dict_list(env_infos),
             "agent_infos": tensor_utils.stack_tensor_dict_list(agent_infos),
         }

@@ -7,7 +7,7 @@ from typing import Any
 from gymport.envs.errors import UsageError
 
 from ...serializable import Serializable
-from ..notices import without_effect
+from ..notices import unknown_keywords, without_effect
 from ..training import algorithms, base, conjugate_gradient, first_order
 from ..training.updates import Adam
 from .samplers import BatchSampler, VectorizedSampler
@@ -46,7 +46,7 @@ class FirstOrderOptimizer(first_order.FirstOrderOptimizer):
         **kwargs: Any,
     ) -> None:
         Serializable.quick_init(self, locals())
-        without_effect(self, [f"{name} outside tf_optimizer_args" for name in kwargs])
+        unknown_keywords(self, kwargs, " outside tf_optimizer_args")
         settings = {"learning_rate": 1e-3, **(tf_optimizer_args or {})}
         rate = settings.pop("learning_rate")
         method = functools.partial(tf_optimizer_cls or Adam, **settings)
@@ -88,8 +88,10 @@ class BatchPolopt(base.BatchPolopt):
         vars(self).update(state)
 
     def train(self, sess: Any = None) -> None:
-        """A session may be passed, and is not needed."""
-        if not self._prepared:
+        """Each call begins at `start_itr`, but for a snapshot's first. A session is not needed."""
+        if self._prepared:
+            self.current_itr = self.start_itr
+        else:
             self.init_opt()
             self._prepared = True
         self.start_worker()

@@ -37,7 +37,8 @@ class _PolicyGradient(BatchPolopt):
 
     def _distributions(self, inputs: tuple[Any, ...]) -> tuple[Any, Any]:
         """The distributions that the actions came from, and those of the present policy."""
-        recorded = dict(zip(self._info_keys(), inputs[3:], strict=True))
+        # A subclass of VPG leaves out the old distribution, which its loss does not need.
+        recorded = dict(zip(self._info_keys(), inputs[3:], strict=False))
         state = {key: recorded[key] for key in self.policy.state_info_keys}
         return recorded, self.policy.dist_info_sym(inputs[0], state)
 

@@ -11,7 +11,7 @@ from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
 from ... import logger
-from ..notices import without_effect
+from ..notices import notice, unknown_keywords
 from ..sampling.samplers import BatchSampler, Paths
 from . import plotter
 
@@ -53,7 +53,7 @@ class BatchPolopt(RLAlgorithm):
         sampler_args: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
-        without_effect(self, kwargs)
+        unknown_keywords(self, kwargs)
         if not hasattr(getattr(env, "observation_space", None), "flat_dim"):
             raise UsageError(
                 f"env must be an rllab env, not {type(env).__name__}. "
@@ -113,6 +113,11 @@ class BatchPolopt(RLAlgorithm):
     def _run_iterations(self, timed: bool) -> None:
         """With `timed`, each row ends with the seconds of the run and of its iteration."""
         iterations, started = range(self.current_itr, self.n_itr), time.time()
+        if self.current_itr and not iterations:
+            notice(
+                f"Nothing is left to train: the algorithm is at iteration {self.current_itr}, and "
+                f"its n_itr is {self.n_itr}. To go on, raise algo.n_itr and call algo.train()."
+            )
         for done, itr in enumerate(iterations, 1):
             with logger.prefix(f"itr #{itr} | "):
                 began = time.time()

@@ -12,7 +12,7 @@ from gymport.envs.settings import real_number, whole_number
 from ... import logger
 from ...serializable import Serializable
 from ..models.parameters import Parameterized
-from ..notices import without_effect
+from ..notices import unknown_keywords
 from .objective import Inputs, Objective
 from .updates import Adam, GradientDescent
 
@@ -60,7 +60,7 @@ class FirstOrderOptimizer(Serializable):
         **kwargs: Any,
     ) -> None:
         Serializable.quick_init(self, locals())
-        without_effect(self, kwargs)
+        unknown_keywords(self, kwargs)
         self._update_method = update_method
         self._learning_rate = real_number("learning_rate", learning_rate)
         self._max_epochs = whole_number("max_epochs", max_epochs, 0, 10**9)

@@ -1,15 +1,13 @@
 import pytest
 
-from gymport.adapters.rllab import logger, seeding
+from gymport.adapters.rllab import seeding
 from gymport.adapters.rllab.experiments import notices
 from gymport.adapters.rllab.experiments.sampling.pool import singleton_pool
 
 
 @pytest.fixture(autouse=True)
-def fresh_experiment_state(monkeypatch):
-    monkeypatch.setattr(seeding, "_current", None)
+def fresh_experiment_state(no_earlier_experiment):
     seeding.set_seed(0)
     notices.notice.cache_clear()
-    with logger.session():
-        yield
+    yield
     singleton_pool.terminate()

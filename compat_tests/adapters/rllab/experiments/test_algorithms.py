@@ -136,3 +136,39 @@ def test_a_bad_reward_is_named(reward, message):
 def test_bad_arguments_are_refused(build, message):
     with pytest.raises(UsageError, match=message):
         build()
+
+
+def test_rewards_that_mix_numbers_and_arrays_of_one_number():
+    class Mixed(Drift):
+        def step(self, action):
+            observation, reward, done, info = super().step(action)
+            return observation, np.array([reward]) if done else reward, done, info
+
+    mixed = trained(small(env=Mixed(), batch_size=15))
+    seeding.set_seed(0)
+    np.testing.assert_equal(mixed, trained(small(batch_size=15)))
+
+
+def test_an_observation_that_does_not_fit_the_space_is_named():
+    class Forgetful(Drift):
+        def reset(self):
+            super().reset()
+
+    with pytest.raises(UsageError, match="observations of 3 numbers, and got 1"):
+        small(env=Forgetful()).train()
+
+
+def test_a_finished_algorithm_says_that_nothing_is_left(capsys):
+    small(start_itr=2, n_itr=2).train()
+    assert "Nothing is left to train" in capsys.readouterr().err
+
+
+def test_a_subclass_of_vpg_may_pass_rllabs_three_inputs():
+    class Own(VPG):
+        def optimize_policy(self, itr, samples_data):
+            keys = "observations", "actions", "advantages"
+            self.optimizer.optimize([samples_data[key] for key in keys])
+
+    own = trained(small(Own))["AverageReturn"]
+    seeding.set_seed(0)
+    np.testing.assert_array_equal(own, trained(small(VPG))["AverageReturn"])

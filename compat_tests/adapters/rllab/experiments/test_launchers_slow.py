@@ -176,3 +176,16 @@ def test_killing_the_launcher_ends_the_task_and_its_workers(tmp_path):
         os.kill(process.pid, signal.SIGKILL)
         # The pipe closes only when every process that shares it has ended.
         assert "10000 of 10000" not in process.stdout.read()
+
+
+def test_an_env_that_the_copy_of_rllab_registers_reaches_the_task(tmp_path):
+    (tmp_path / "rllab" / "envs").mkdir(parents=True)
+    (tmp_path / "rllab" / "envs" / "__init__.py").write_text(
+        "from gym.envs.registration import register\n"
+        "register('Pole-v0', entry_point='gym.envs.classic_control:CartPoleEnv')\n"
+    )
+    result = launch(tmp_path, """
+        from rllab.envs.gym_env import GymEnv
+        run_experiment_lite(lambda _: GymEnv("Pole-v0", record_video=False).reset())
+    """)  # fmt: skip
+    assert "Discrete(2)" in result.stdout and result.stderr.count("in place of the copy") == 1

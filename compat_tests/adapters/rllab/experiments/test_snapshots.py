@@ -52,7 +52,7 @@ def test_a_version_1_snapshot_opens():
 
 
 def test_loading_draws_no_random_numbers(monkeypatch):
-    monkeypatch.setattr(seeding, "_current", None)
+    monkeypatch.setattr(seeding, "_weights", np.random)
     load_policy(RECORDED / "trpo_puck" / "params.pkl")
     assert np.random.rand() == np.random.RandomState(0).rand()
 
@@ -157,6 +157,14 @@ def test_a_file_without_a_policy_is_explained(tmp_path, content, message):
     (tmp_path / "a.pkl").write_bytes(content)
     with pytest.raises(UsageError, match=message):
         load_policy(tmp_path / "a.pkl")
+
+
+@pytest.mark.parametrize("file", ["trpo_puck/params.pkl", "snapshot_v1.pkl"])
+@pytest.mark.parametrize("length", [0, 3000, -2])
+def test_old_scripts_get_one_message_for_a_cut_snapshot(tmp_path, file, length):
+    (tmp_path / "a.pkl").write_bytes((RECORDED / file).read_bytes()[:length])
+    with pytest.raises(UsageError, match="cut short"):
+        snapshots.load_snapshot(tmp_path / "a.pkl", original=joblib.load)
 
 
 def test_a_failed_save_keeps_the_last_snapshot(tmp_path):

@@ -5,10 +5,11 @@ import pytest
 
 from gymport.adapters.rllab import seeding
 from gymport.adapters.rllab.base import Step
-from gymport.adapters.rllab.experiments.tf import training
+from gymport.adapters.rllab.experiments.tf import sessions, training
 from gymport.adapters.rllab.experiments.tf.envs import TfEnv
 from gymport.adapters.rllab.experiments.tf.models import CategoricalMLPPolicy, GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.training.updates import GradientDescent
+from gymport.envs.errors import MissingDependency
 
 from .parts import Doors, Drift, small, trained
 
@@ -83,3 +84,23 @@ def test_a_pickled_algorithm_goes_on_where_it_was(algo):
     second.n_itr = 3
     columns = trained(second)
     assert columns["Iteration"] == [2] and columns["LossAfter"] < columns["LossBefore"]
+
+
+def test_each_call_of_train_runs_all_iterations():
+    algo = small_tf(start_itr=1, n_itr=3)
+    assert [list(trained(algo)["Iteration"]) for _ in range(2)] == [[1, 2], [1, 2]]
+
+
+def test_the_calls_that_set_up_tensorflow():
+    def weights():
+        seeding.seed_weights(3)
+        return GaussianMLPPolicy("policy", Drift().spec).get_param_values()
+
+    config = sessions.ConfigProto(allow_soft_placement=True)
+    config.gpu_options.allow_growth = True
+    with sessions.Session(config=config) as session, sessions.variable_scope("scope"):
+        session.run(sessions.global_variables_initializer())
+        np.testing.assert_array_equal(weights(), weights())
+        with pytest.raises(MissingDependency, match="graph"):
+            session.run("loss")
+    assert np.random.rand() == np.random.RandomState(0).rand()
