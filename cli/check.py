@@ -24,6 +24,7 @@ _file = click.Path(path_type=Path, dir_okay=False)
 @click.option("--max-steps", default=1000, show_default=True, help="Cut an episode here.")
 @seed_option
 @click.option("--role", help="The seat to check in a PettingZoo game.  [default: the first]")
+@click.option("--skip", metavar="CHECK", multiple=True, help="Leave this row out. Repeatable.")
 @click.option("--record", type=_file, help="Save the trajectory in this file.")
 @click.option("--against", type=_file, help="Compare with the trajectory saved in this file.")
 @click.option(

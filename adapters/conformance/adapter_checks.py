@@ -25,8 +25,8 @@ def _replay_through(
     route: str, subject: Subject, trajectory: Trajectory, fix: str, limit: int | None = None
 ) -> None:
     needs_pictures = route == "to_retro"
-    if needs_pictures and "rgb_array" not in subject.render_modes:
-        raise Skip('The env has no render mode "rgb_array".')
+    if needs_pictures and subject.why_no_pictures:
+        raise Skip(subject.why_no_pictures)
     with subject.as_gymnasium("rgb_array" if needs_pictures else None) as env:
         if needs_pictures and isinstance(env.unwrapped, Console):
             raise Skip("The env is a console already.")
@@ -41,7 +41,7 @@ def _on_buttons(baseline: Baseline) -> Baseline:
     space = baseline.subject.action_space
     if not isinstance(space, gymnasium.spaces.Box):
         return baseline
-    if "rgb_array" not in baseline.subject.render_modes or 2 * space.low.size > MAX_BUTTONS:
+    if baseline.subject.why_no_pictures or 2 * space.low.size > MAX_BUTTONS:
         return baseline  # There will be no console.
     pad, rng = Gamepad(space), np.random.default_rng(baseline.subject.seed + 1)
 

@@ -12,7 +12,7 @@ _KEEP_INSIDE = "Keep the value inside the space, or declare the range that the e
 _MATCH_LAYOUT = "Build the observation and its space from one description, so that they agree."
 
 
-def _parts(space: Any) -> dict[Any, Any] | None:
+def _parts(space: Any) -> Mapping[Any, Any] | None:
     parts = getattr(space, "components", None)  # rllab's Product
     if parts is None and space_kind(space) in ("Dict", "Tuple"):
         parts = space.spaces

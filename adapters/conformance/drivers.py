@@ -85,8 +85,11 @@ class Driver:
             wanted = "(observation, reward, terminated, truncated, info)"
             raise BrokenConvention("step()", wanted, result)
         observation, reward, terminated, truncated, info = result
-        ends = self._flag("terminated", terminated), self._flag("truncated", truncated)
-        return Outcome(observation, self._reward(reward), *ends, self._info(info))
+        terminated, truncated = (
+            self._flag("terminated", terminated),
+            self._flag("truncated", truncated),
+        )
+        return Outcome(observation, self._reward(reward), terminated, truncated, self._info(info))
 
     def _from_four(self, result: Any, at_own_limit: bool = False) -> Outcome:
         if not (isinstance(result, tuple | list) and len(result) == 4):
@@ -95,8 +98,8 @@ class Driver:
         done, reward, info = self._flag("done", done), self._reward(reward), self._info(info)
         if done and TRUNCATED in info:
             # A mark of False can mean that both ends came at once, or that no limit was near.
-            ends = (False, True) if info[TRUNCATED] else (True, None)
-            return Outcome(observation, reward, *ends, info)
+            cut_short = bool(info[TRUNCATED])
+            return Outcome(observation, reward, not cut_short, cut_short or None, info)
         if done and at_own_limit:  # Before 0.12, gym's time limit left no mark.
             return Outcome(observation, reward, None, True, info)
         return Outcome(observation, reward, done, False, info)

@@ -56,7 +56,7 @@ def check_pickling(baseline: Baseline) -> str:
     trajectory = baseline.converted
     _go_on_in_copies(baseline, 0)
     with baseline.subject.as_gymnasium() as env:
-        if hasattr(env.unwrapped, "_ezpickle_args"):
+        if b"_ezpickle_args" in cloudpickle.dumps(env):  # At any depth, such as under a seat.
             return "It pickles as its constructor's arguments, so a copy starts afresh."
     longest = max(trajectory.episodes(), key=len)
     middle = longest[len(longest) // 2].place

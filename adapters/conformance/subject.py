@@ -3,6 +3,8 @@
 import contextlib
 import copy
 import inspect
+import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -33,7 +35,7 @@ class Subject:
     api: str | None = None
     action_space: gymnasium.Space
     observation_space: gymnasium.Space
-    render_modes: list[str]
+    why_no_pictures: str | None
 
     def __init__(
         self, target: Target, settings: Mapping[str, Any], seed: int, role: str | None = None
@@ -54,7 +56,7 @@ class Subject:
                 self._resolve()
             with self.as_gymnasium() as env, reporting(Place(), "constructor"):
                 self.action_space, self.observation_space = env.action_space, env.observation_space
-                self.render_modes = list(env.metadata.get("render_modes") or [])
+                self.why_no_pictures = _why_no_pictures(env)
         except Failure as failure:
             cause = failure.__cause__
             if isinstance(cause, UsageError | MissingDependency):
@@ -146,6 +148,18 @@ def closing(env: Any) -> Iterator[None]:
     finally:
         with contextlib.suppress(Exception):
             env.close()
+
+
+def _why_no_pictures(env: gymnasium.Env) -> str | None:
+    modes = env.metadata.get("render_modes") or []
+    if "rgb_array" not in modes:
+        return 'The env has no render mode "rgb_array".'
+    # Without a graphics context MuJoCo raises nothing: it aborts the process.
+    uses_mujoco = "depth_array" in modes or hasattr(env.unwrapped, "mujoco_renderer")
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    if uses_mujoco and headless and os.environ.get("MUJOCO_GL") not in ("egl", "osmesa"):
+        return "MuJoCo needs a screen to draw, or MUJOCO_GL set to egl or osmesa."
+    return None
 
 
 def _make_game(name: str, /, **settings: Any) -> Any:

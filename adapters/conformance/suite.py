@@ -91,7 +91,20 @@ def _record(path: PathLike, baseline: Baseline) -> Result:
     return Result("record", claim, PASSED)
 
 
-def run_check(name: str, claim: str, check: Check, baseline: Baseline) -> Result:
+def _left_out(baseline: Baseline) -> str:
+    raise Skip("Left out on request.")
+
+
+def _names(given: Collection[str], known: Collection[str]) -> list[str]:
+    names = [given] if isinstance(given, str) else list(given)
+    for name in names:
+        if name not in known:
+            raise unknown_name("check", name, known)
+    return names
+
+
+def _run_check(name: str, row: tuple[str, Check], baseline: Baseline) -> Result:
+    claim, check = row
     try:
         with reporting(Place(), name):
             return Result(name, claim, PASSED, check(baseline) or "")
@@ -109,6 +122,7 @@ def run_checks(
     max_steps: int = 1000,
     seed: int = 0,
     role: str | None = None,
+    skip: Collection[str] = (),
     record: PathLike | None = None,
     against: PathLike | None = None,
     tolerance: float = 1e-6,
@@ -124,7 +138,7 @@ def run_checks(
     if (episodes or LEAST_EPISODES) * max_steps > MAX_TOTAL_STEPS:
         raise UsageError(f"episodes times max_steps may be {MAX_TOTAL_STEPS:,}. Lower one of them.")
     subject = Subject(target, settings or {}, whole_number("seed", seed, 0, MAX_SEED), role)
-    rows = dict(_ROWS)
+    rows = _ROWS | {name: (_ROWS[name][0], _left_out) for name in _names(skip, _ROWS)}
     if record is not None and against is not None:
         raise UsageError("Either record a trajectory or compare against one, not both at once.")
     if record is not None:
@@ -145,7 +159,7 @@ def run_checks(
         else:
             choose = random_actions(subject.action_space, subject.seed)
             baseline = Baseline(subject, choose, episodes, max_steps)
-            results = [run_check(name, *rows[name], baseline) for name in progress(list(rows))]
+            results = [_run_check(name, rows[name], baseline) for name in progress(list(rows))]
             if record is not None:
                 results.append(_record(record, baseline))
             lengths = [len(episode) - 1 for episode in baseline.run.trajectory.episodes()]
@@ -175,10 +189,7 @@ def check_conformance(
     The checks named in `known_faults` must fail. `options` are those of `run_checks`.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line.
-    known = [known_faults] if isinstance(known_faults, str) else list(known_faults)
-    for name in known:
-        if name not in CHECKS:
-            raise unknown_name("check", name, CHECKS)
+    known = _names(known_faults, CHECKS)
     report = run_checks(target, settings, **options)
     problems = [f"{name} failed" for name in report.faults if name not in known]
     problems += [

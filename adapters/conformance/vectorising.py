@@ -21,6 +21,10 @@ _SHARES_STATE = (
     "A second env in the process changes this one's results. Keep state on the instance, not in "
     "the class or the module, and draw from self.np_random, not from np.random or random."
 )
+_BATCHES = (
+    "A batch needs the same shapes from both envs. If the env itself raised, the two share "
+    "something, such as a file or a simulator."
+)
 _ONE_TYPE = (
     "A vector env packs each info key into one array, typed by the first env's value. Give the "
     "key one type and shape on every step: 0.0 beside floats, and -1 or NaN in place of None."
@@ -81,7 +85,8 @@ def check_vectorising(baseline: Baseline) -> str:
         _check_batch(vector, pair, None)
         while pair[0].to_come:
             actions = [follower.next_action(spare) for follower in pair]
-            _check_batch(vector, pair, concatenate(space, actions, create_empty_array(space, 2)))
+            batch: Any = create_empty_array(space, 2)
+            _check_batch(vector, pair, concatenate(space, actions, batch))
     return ""
 
 
@@ -89,7 +94,7 @@ def _check_batch(vector: Any, pair: tuple[_Follower, _Follower], actions: Any) -
     """Step, or reset if there are no actions, and compare the batch with what went into it."""
     leader = pair[0]
     try:
-        with reporting(leader.to_come[-1].place, "SyncVectorEnv"):
+        with reporting(leader.to_come[-1].place, "SyncVectorEnv", _BATCHES):
             seeds = [leader.trajectory.seed] * 2
             result = vector.reset(seed=seeds) if actions is None else vector.step(actions)
     except Failure as failure:

@@ -91,7 +91,7 @@ def _only_row(batch):
 class Way(NamedTuple):
     """`drive(id)` must give the trajectory of `start(id)`, with rewards of the type `reward`.
 
-    rllab's reset has no info, so none comes back from there.
+    The reset of rllab and of gym 0.21 has no info, so none comes back from there.
     """
 
     drive: Callable
@@ -116,7 +116,9 @@ WAYS = {
     "gym.make": Way(made_by_gym, "gym"),
     "PettingZoo": Way(AsDefender, "pettingzoo"),
     "SB3": Way(InSb3, "stable_baselines3", reward=np.float32),
-    "gym and back": Way(lambda id: Driver(to_gymnasium(as_old_gym(core_env(id))))),
+    "gym and back": Way(
+        lambda id: Driver(to_gymnasium(as_old_gym(core_env(id)))), has_reset_info=False
+    ),
     "rllab and back": Way(
         lambda id: Driver(to_gymnasium(as_rllab(core_env(id)))), has_reset_info=False
     ),

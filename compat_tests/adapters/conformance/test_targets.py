@@ -4,7 +4,6 @@ import pickle
 import random
 import sys
 
-import gymnasium
 import numpy as np
 import pytest
 
@@ -46,7 +45,7 @@ def test_an_id_that_old_code_registered_is_run_in_its_own_api(monkeypatch):
     monkeypatch.delitem(sys.modules, "gym.envs.registration", raising=False)
     registration.register("CheckedWalk-v0", entry_point=GymWalk, max_episode_steps=LATE + 1)
     report = check_conformance(
-        "CheckedWalk-v0", {"fault": "wrong shape"}, known_faults=["spaces"], episodes=1
+        "CheckedWalk-v0", {"fault": "leaves its space"}, known_faults=["spaces"], episodes=1
     )
     assert (report.api, report.episode_lengths) == ("gym 0.21", [LATE + 1])
 
@@ -76,14 +75,17 @@ def test_an_openspiel_game():
     assert (report.api, report["to_rllab"].status) == ("openspiel", "passed")
 
 
-def test_a_dm_control_env():
+def test_a_dm_control_env(monkeypatch):
+    monkeypatch.setenv("MUJOCO_GL", "disable")
+    monkeypatch.delenv("DISPLAY", raising=False)
     suite = framework("dm_control.suite")
     report = check_conformance(lambda: suite.load("cartpole", "balance"), episodes=1, max_steps=20)
     assert (report.api, report["to_rllab"].status) == ("dm_control", "passed")
 
 
-def test_a_goal_env_of_gymnasium_robotics():
-    gymnasium.register_envs(framework("gymnasium_robotics"))
+def test_a_goal_env_of_gymnasium_robotics(monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    framework("gymnasium_robotics")
     assert check_conformance("PointMaze_UMaze-v3", **BRIEFLY)["goals"].status == "passed"
 
 
@@ -94,6 +96,11 @@ def test_a_fault_raises_with_the_table():
         check_conformance(GymnasiumWalk, {"fault": "leaves its space"}, episodes=1)
     assert isinstance(e.value, AssertionError)
     assert list(e.value.report.faults) == ["spaces"]
+
+
+def test_a_check_can_be_left_out():
+    report = check_conformance(GymWalk, {"fault": "holds a lock"}, skip=["pickling"], episodes=1)
+    assert report["pickling"].status == "skipped"
 
 
 def test_a_known_fault_has_to_be_there():
@@ -120,6 +127,7 @@ def test_the_callers_generators_and_settings_are_left_alone():
         ({"target": "CartPole-v1", "settings": {"mass": 1}}, "mass"),
         ({"settings": {"falt": 1}}, "fault"),
         ({"known_faults": ["seedng"]}, "seeding"),
+        ({"skip": ["picling"]}, "pickling"),
         ({"role": "attacker"}, "no roles"),
         ({"episodes": 0}, "episodes"),
         ({"episodes": 2000}, "1,000,000"),

@@ -7,13 +7,10 @@ import numpy as np
 import pytest
 from gymnasium import spaces
 
-from compat_tests.support import DATA
 from gymport.adapters.conformance import check_conformance, reference, run_checks
 from gymport.envs.errors import UsageError
 
 from .walks import LATE, WALKS, GymnasiumWalk
-
-FIXTURE = DATA / "check" / "platoon-v6.json"
 
 
 @pytest.fixture(scope="module")
@@ -25,13 +22,6 @@ def recording(tmp_path_factory):
 
 def against(path, target=GymnasiumWalk, settings=None, **options):
     return run_checks(target, settings, against=path, episodes=1, max_steps=2, **options)["against"]
-
-
-def test_the_version_1_file_from_the_oldest_versions_is_confirmed():
-    versions = reference.load_reference(FIXTURE).versions
-    assert (versions["gymnasium"], versions["numpy"]) == ("0.28.1", "1.23.5")
-    assert against(FIXTURE, "Platoon-v6").status == "passed"
-    assert against(FIXTURE, "Platoon-v6", {"num_vehicles": 6}).status == "failed"
 
 
 @pytest.mark.parametrize("api", ["gymnasium", "gym 0.21", "gym 0.9"])

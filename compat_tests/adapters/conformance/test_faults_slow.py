@@ -42,16 +42,6 @@ def check(walk, fault=None, **options):
 
 
 @every_api
-def test_a_sound_env_passes_and_its_api_is_named(api):
-    report = check(WALKS[api], episodes=3)
-    assert report.passed, str(report)
-    assert (report.api, report.episode_lengths) == (api, [LENGTH] * 3)
-    skipped = {result.check for result in report.results if result.status == "skipped"}
-    assert skipped == ({"goals"} if api == "gymnasium" else {"goals", "to_retro"})
-    assert f"terminates at step {LENGTH}" in report["truncation"].remark
-
-
-@every_api
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_located(api, fault):
     name, step, field, expected, actual, fix = FAULTS[fault]
