@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from gymport.envs.errors import UsageError
@@ -37,7 +37,7 @@ _SENT_VARIABLES = (
 class Project:
     """`files` is None where the workers share the launcher's machine, and so its paths."""
 
-    files: Parcel | None
+    files: list[Parcel] | None
     folder: str
     search_path: list[str]
     arguments: list[str]
@@ -63,7 +63,8 @@ class Project:
                 root = _workers_folder()
                 root.mkdir(mode=0o700)
                 undo.callback(shutil.rmtree, root, ignore_errors=True)
-                unpack(self.files, root)
+                for parcel in self.files:
+                    unpack(parcel, root)
                 folder, search_path = root / folder, [root / one for one in search_path]
                 os.makedirs(folder, exist_ok=True)
                 # Ray adds the launcher's folders. If a node has such folders, they may be stale.
@@ -86,7 +87,7 @@ def current_project() -> Project:
         return Project(None, os.getcwd(), list(sys.path), environment=dict(os.environ), **shared)
     searched = [*listing.search_path(), *(one.parent for one in listing.editable_packages())]
     return Project(
-        _packed(tuple(listing.own_files().items()), _session()),
+        _packed(listing.own_files()),
         _name(Path.cwd()),
         list(map(_name, searched)),
         environment={name: os.environ[name] for name in _SENT_VARIABLES if name in os.environ},
@@ -104,19 +105,28 @@ def _name(path: Path) -> str:
     return path.relative_to(path.anchor).as_posix()
 
 
-def _session() -> Any:
+class _FirstCopy(NamedTuple):
+    session: tuple[str, str]
+    files: dict[Path, listing.Stamp]
+    parcel: Parcel
+
+
+_first: _FirstCopy | None = None
+
+
+def _packed(files: dict[Path, listing.Stamp]) -> list[Parcel]:
+    """One copy that the calls of a sweep share, and what has changed since, such as a log."""
+    global _first
     import ray
 
     context = ray.get_runtime_context()
-    return context.get_node_id(), context.get_job_id()
-
-
-@functools.lru_cache(maxsize=1)
-def _packed(files: tuple[tuple[Path, listing.Stamp], ...], session: Any) -> Parcel:
-    """The calls of a sweep share one copy, for as long as no file changes."""
-    megabytes = sum(size for _, (size, _) in files) / 2**20
-    notice(f"Sending {len(files):,} of your files ({megabytes:.1f} MB) to the Ray cluster.")
-    return pack({_name(path): path for path, _ in files})
+    session = context.get_node_id(), context.get_job_id()
+    if _first is None or _first.session != session or _first.files.keys() - files.keys():
+        megabytes = sum(size for size, _ in files.values()) / 2**20
+        notice(f"Sending {len(files):,} of your files ({megabytes:.1f} MB) to the Ray cluster.")
+        _first = _FirstCopy(session, files, pack({_name(path): path for path in files}))
+    changed = {_name(path): path for path in files if files[path] != _first.files.get(path)}
+    return [_first.parcel, pack(changed)] if changed else [_first.parcel]
 
 
 @functools.cache

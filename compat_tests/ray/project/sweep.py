@@ -1,6 +1,7 @@
 """The usual loop of one call per variant. The arguments are the mode and a place to meet."""
 
 import sys
+from pathlib import Path
 
 from rllab.misc.instrument import VariantGenerator, run_experiment_lite
 
@@ -10,6 +11,8 @@ mode, *place = sys.argv[1:]
 variants = VariantGenerator()
 variants.add("seed", [1, 2])
 for variant in variants.variants():
+    # A node gets each file as it is at the call.
+    Path("rate.txt").write_text(str(0.02 * variant.seed))
     run_experiment_lite(
         tasks.train,
         variant={"meet": place and place[0]},
