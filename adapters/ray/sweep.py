@@ -4,6 +4,7 @@ import atexit
 import ctypes
 import functools
 import os
+import queue
 import signal
 import sys
 import threading
@@ -35,6 +36,7 @@ class _Sweep:
     def __init__(self) -> None:
         self.running: dict[Any, _Run] = {}
         self.errors: dict[Path, Exception] = {}
+        self.ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.changed = threading.Condition()
         self.workers = own_workers()
         threading.Thread(target=self._collect, name="gymport-sweep", daemon=True).start()
@@ -55,7 +57,12 @@ class _Sweep:
             with self.changed:
                 self.running[future] = _Run(job.exp_name, folder)
                 self.changed.notify_all()
+            # A thread in `ray.wait` would never wake if the launcher shut Ray down.
+            future.future().add_done_callback(functools.partial(self._note_end, future))
         return [folder.path for folder in folders]
+
+    def _note_end(self, future: Any, _: Any) -> None:
+        self.ended.put(future)
 
     def _claim(self, job: Job) -> RunFolder:
         with self.changed:
@@ -79,13 +86,11 @@ class _Sweep:
     def _collect_ended(self) -> None:
         import ray
 
-        with self.changed:
-            futures = list(self.running)
         try:
-            ended = ray.wait(futures, timeout=_POLL_SECONDS, fetch_local=False)[0]
-        except Exception:
-            ended = futures  # Each of them reports it.
-        for future in ended:
+            ended = [self.ended.get(timeout=_POLL_SECONDS)]
+        except queue.Empty:
+            ended = [] if ray.is_initialized() else list(self.running)
+        for future in filter(self.running.__contains__, ended):
             run = self.running[future]
             error = _bring_back(future, run)
             with self.changed:

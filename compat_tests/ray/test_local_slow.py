@@ -59,3 +59,9 @@ def test_a_run_with_workers_writes_the_local_progress(report, project):
 def test_a_run_here_has_the_launchers_folder_and_variables(report, project):
     seen = json.loads((project / "on-ray/extra/seen.json").read_text())
     assert (seen["cwd"], seen["tag"]) == (str(project), "set after Ray started")
+
+
+def test_shutting_ray_down_early_is_reported_and_starts_no_other(report):
+    message, connected = report["cut short"]
+    assert "ray.shutdown() came before wait_for_runs()" in message
+    assert not connected

@@ -66,5 +66,11 @@ for mode in "ray", "local":
 wait_for_runs()
 report["back"] = os.path.isfile("on-ray/progress.csv")
 report["sockets"] = sockets()
+
+instrument.run_experiment_lite(tasks.linger, variant={"begun": "begun"}, log_dir="cut", mode="ray")
 ray.shutdown()
+try:
+    wait_for_runs()
+except RuntimeError as error:
+    report["cut short"] = [str(error), ray.is_initialized()]
 Path("report.json").write_text(json.dumps(report))
