@@ -5,6 +5,7 @@ The copy's files are only parsed, since running them would need Theano.
 
 import ast
 import inspect
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from .old_finder import MERGED_PACKAGES, rllab_copy
 from .old_names import old_names_of
 
-_NOT_PLAIN = object()
+_NOT_PLAIN, _UNKNOWN = object(), object()
 
 
 def replaced_file(module: str) -> Path | None:
@@ -24,7 +25,9 @@ def replaced_file(module: str) -> Path | None:
 
 def _constructor(path: Path, class_name: str) -> ast.FunctionDef | None:
     try:
-        tree = ast.parse(path.read_bytes())
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Old docstrings are full of invalid escapes.
+            tree = ast.parse(path.read_bytes())
     except SyntaxError:
         return None  # A copy for Python 2.
     classes = (x for x in tree.body if isinstance(x, ast.ClassDef) and x.name == class_name)
@@ -76,19 +79,20 @@ def _is_same(value: Any, default: Any) -> bool:
 
 
 def file_that_uses(ours: type, keyword: str, value: Any) -> Path | None:
-    """The copy's file in which this argument, which gymport's class lacks, would do something."""
+    """The copy's file in which this argument, which gymport's class lacks, would do something.
+
+    One that is off by default, and is passed as such, does nothing.
+    """
     for _, path, constructor in _constructors(ours):
         defaults = _defaults(constructor)
-        if keyword in defaults and not _is_same(value, defaults[keyword]):
+        if keyword in defaults and not (_is_same(value, defaults[keyword]) and not value):
             return path
     return None
 
 
 def _our_default(kind: type, name: str) -> Any:
     signatures = (inspect.signature(vars(x).get("__init__", lambda: None)) for x in kind.__mro__)
-    return next(
-        (x.parameters[name].default for x in signatures if name in x.parameters), _NOT_PLAIN
-    )
+    return next((x.parameters[name].default for x in signatures if name in x.parameters), _UNKNOWN)
 
 
 def differences(ours: type) -> Iterator[str]:
@@ -102,9 +106,10 @@ def differences(ours: type) -> Iterator[str]:
             continue
         for name, theirs in _defaults(constructor).items():
             default = _our_default(kind, name)
-            known = _NOT_PLAIN not in (theirs, default) and default is not inspect.Parameter.empty
-            if known and not _is_same(default, theirs):
-                yield (
-                    f"{path} has {name}={theirs!r} as its default, and gymport does not. "
-                    f"To keep your results, pass it to {ours.__name__}."
-                )
+            if theirs is _NOT_PLAIN or default is inspect.Parameter.empty:
+                continue
+            found = f"{path} has {name}={theirs!r} as a default"
+            if default is _UNKNOWN and theirs:
+                yield f"{found}. gymport has no such argument, so results can differ."
+            elif default is not _UNKNOWN and not _is_same(default, theirs):
+                yield f"{found}, unlike gymport. To keep your results, pass it to {ours.__name__}."

@@ -39,6 +39,8 @@ def _check_spaces(env: Any, normalize_obs: bool) -> None:
 class NormalizedEnv(ProxyEnv, Serializable):
     """Takes Box actions in [-1, 1], and can scale observations and rewards as it goes."""
 
+    _bounds: Any = None
+
     def __init__(
         self,
         env: Any,
@@ -90,9 +92,10 @@ class NormalizedEnv(ProxyEnv, Serializable):
         space = self._wrapped_env.action_space  # Read each time: an env may move its bounds.
         if isinstance(space, Box):
             low, high = space.low, space.high
-            action = np.minimum(
-                np.maximum(low + np.add(action, 1.0) * 0.5 * (high - low), low), high
-            )
+            bounds = low.tobytes(), high.tobytes(), low.shape
+            if bounds != self._bounds:
+                self._bounds, self._half_range = bounds, 0.5 * (high - low)
+            action = np.minimum(np.maximum(low + np.add(action, 1.0) * self._half_range, low), high)
         observation, reward, done, info = self._wrapped_env.step(action)
         if self._normalize_obs:
             observation = self._apply_normalize_obs(observation)

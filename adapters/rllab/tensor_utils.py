@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from numbers import Number
 from operator import itemgetter
 from typing import Any
@@ -19,6 +20,7 @@ new_tensor_like = needs_graph("new_tensor_like")
 unflatten_tensor_variables = needs_graph("unflatten_tensor_variables")
 
 _ABSENT = object()
+_PLAIN = {bool, int, float, np.float64, np.ndarray}
 
 
 def _map_leaves(function: Callable[[Any], Any], tree: TensorDict) -> dict[Any, Any]:
@@ -29,7 +31,7 @@ def _map_leaves(function: Callable[[Any], Any], tree: TensorDict) -> dict[Any, A
 
 
 def _all_keys(trees: Sequence[TensorDict]) -> list[Any]:
-    return list({key: None for tree in trees for key in tree})
+    return list(dict.fromkeys(chain.from_iterable(trees)))
 
 
 def _objects(values: Sequence[Any]) -> np.ndarray:
@@ -96,6 +98,8 @@ def stack_tensor_list(tensor_list: Sequence[Any]) -> np.ndarray:
 
 
 def _stack_with_gaps(values: list[Any]) -> Any:
+    if set(map(type, values)) <= _PLAIN:
+        return stack_tensor_list(values)
     steps = [step for step, value in enumerate(values) if value is not _ABSENT]
     present = [values[step] for step in steps]
     if all(isinstance(value, dict) for value in present):

@@ -230,7 +230,8 @@ def test_other_defaults_and_a_removed_time_limit_in_the_copy_are_pointed_out(pro
                 "BatchPolopt", "env, gae_lambda=0.97, discount=0.99, sampler_cls=Mine"
             ),
             "rllab/policies/gaussian_mlp_policy.py": constructor(
-                "GaussianMLPPolicy", "hidden_sizes=[32, 32], init_std=1, min_std=1e-6"
+                "GaussianMLPPolicy",
+                "hidden_sizes=[32, 32], init_std=1, min_std=1e-6, dropout=0.5, noisy=False",
             ),
             "rllab/envs/gym_env.py": constructor("GymEnv", "env_name", "env = env.env"),
         }
@@ -240,8 +241,9 @@ def test_other_defaults_and_a_removed_time_limit_in_the_copy_are_pointed_out(pro
         from rllab.envs.gym_env import GymEnv  # noqa: F401
         from rllab.policies.gaussian_mlp_policy import GaussianMLPPolicy  # noqa: F401
 
-    _, default, limit = capsys.readouterr().err.splitlines()
+    _, default, limit, added = capsys.readouterr().err.splitlines()
     assert "gae_lambda=0.97" in default and "import GymEnv from gym_env" in limit
+    assert "dropout=0.5" in added and "no such argument" in added
 
 
 def test_a_name_that_the_copy_adds_to_one_of_our_modules(project):

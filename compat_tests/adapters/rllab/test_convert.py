@@ -1,4 +1,5 @@
 import copy
+import itertools
 import pickle
 import random
 import threading
@@ -197,3 +198,15 @@ def test_the_other_round_trip_keeps_seeds():
     assert (env.reset() == expected).all()
     env.seed(6)
     assert (env.reset() == expected).all()
+
+
+def test_pythons_generator_keeps_two_streams_whoever_draws():
+    inside, outside = random.Random(5), random.Random(6)
+    random.seed(6)
+    streams = PrivateStreams(5)
+    # A second gauss() only takes a stored value, and leaves the twister as it is.
+    for draws_inside, draws_outside in itertools.product([0, 1, 1, 0, 2], [0, 1, 0, 1, 1]):
+        with streams:
+            assert all(random.gauss(0, 1) == inside.gauss(0, 1) for _ in range(draws_inside))
+        assert all(random.gauss(0, 1) == outside.gauss(0, 1) for _ in range(draws_outside))
+        streams = pickle.loads(pickle.dumps(streams))

@@ -1,5 +1,6 @@
 """Estimates of the return, which the algorithms subtract from it."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -48,6 +49,12 @@ class ZeroBaseline(Baseline):
         pass
 
 
+@functools.lru_cache(maxsize=64)
+def _time_features(steps: int) -> np.ndarray:
+    time = np.arange(steps) / 100
+    return np.column_stack([time, time**2, time**3, np.ones(steps)])
+
+
 class LinearFeatureBaseline(Baseline):
     """Ridge regression on the observation, its square, and three powers of the time."""
 
@@ -58,8 +65,7 @@ class LinearFeatureBaseline(Baseline):
 
     def _features(self, path: Path) -> np.ndarray:
         seen = np.clip(path["observations"], -10, 10)
-        time = np.arange(len(path["rewards"])) / 100
-        return np.column_stack([seen, seen**2, time, time**2, time**3, np.ones_like(time)])
+        return np.concatenate([seen, seen**2, _time_features(len(path["rewards"]))], axis=1)
 
     def fit(self, paths: Sequence[Path]) -> None:
         features = np.vstack([self._features(path) for path in paths])

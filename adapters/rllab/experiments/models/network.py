@@ -88,7 +88,7 @@ class MLP(Parameterized):
             raise UsageError(
                 f"The policy was built for observations of {self.input_dim} numbers, and got "
                 f"{inputs.shape[-1]}. Make the env's observation_space match what its reset() and "
-                "step() return."
+                "step() return. For a goal env's dicts, use FlattenDictWrapper."
             )
         if inputs.ndim == 1:  # Sampling is never traced, and skips autograd's dispatch.
             for weights, biases, activation in self._layers:

@@ -89,7 +89,7 @@ def _sizes(policy: Policy, env_spec: Any, kind: Any, other_policy: str) -> tuple
     """The lengths of a flat observation and a flat action."""
     if not hasattr(getattr(env_spec, "observation_space", None), "flat_dim"):
         raise UsageError(
-            f"env_spec must be the spec of an rllab env, not {type(env_spec).__name__}. "
+            "env_spec must be the spec of an rllab env, which has rllab's spaces. "
             "Wrap a gym or Gymnasium env first, and pass GymEnv(env).spec."
         )
     if not isinstance(env_spec.action_space, kind):
@@ -182,7 +182,9 @@ class GaussianMLPPolicy(StochasticPolicy):
             self._last_log_std, self._std_source = self._log_std_at(flat), source
             self._last_std = np.exp(self._last_log_std)
         mean = self._mean_network.forward(flat)
-        action = mean + self._last_std * np.random.standard_normal(len(mean))
+        action = np.random.standard_normal(len(mean))
+        action *= self._last_std
+        action += mean
         return action, {"mean": mean, "log_std": self._last_log_std.copy()}
 
     def get_actions(self, observations: Any) -> Decision:
