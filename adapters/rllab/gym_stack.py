@@ -57,4 +57,6 @@ class GymLayer(ToGym21):
             return GymLayer.over(self.gymnasium_env, False, self._waiting)
         if name == "env" and time_limit(self.gymnasium_env) is not None:
             return GymLayer.over(without_time_limits(self.gymnasium_env), False, self._waiting)
+        if name == "env" and isinstance(core := self.gymnasium_env.unwrapped, FromGym):
+            return core.gym_env.env  # An old env that is itself a wrapper.
         return super().__getattr__(name)

@@ -216,6 +216,7 @@ def test_old_code_finds_the_bare_env_where_gym_had_it(tmp_path, monitored):
 @pytest.mark.parametrize("kind", [GymEnv, StockGymEnv])
 def test_an_old_envs_observations_are_not_rounded(kind):
     class Third(OldDie):
+        env = "its own"
         observation_space = gymnasium.spaces.Box(0, 1, (1,), np.float32)
 
         def reset(self):
@@ -227,6 +228,7 @@ def test_an_old_envs_observations_are_not_rounded(kind):
     seen = rollout(env, Steady(0), 3)["observations"].ravel().tolist()
     assert seen == [1 / 3] * (3 if kind is GymEnv else 2)
     assert (env.env_id, env.horizon) == ("Third-v0", 2)
+    assert (env.env if kind is GymEnv else env.env.env).env == "its own"
 
 
 def test_a_folder_that_cannot_be_made_costs_only_the_records(tmp_path, capsys):
