@@ -7,6 +7,7 @@ python benchmarks/env_speed.py memory                        over a million step
 ORIGINALS is the folder of the original scripts with their `load.py`. DATA_DIR holds grid episodes.
 """
 
+import itertools
 import multiprocessing
 import os
 import runpy
@@ -29,19 +30,18 @@ ENVS: dict[str, dict[str, Any]] = {
     "GridCollect-v0": {},
     "CloudArena-v1": {"phase": 5},
 }
-# A round outlasts every episode, so resets are part of each figure.
-ROUND = 210
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def rate(step: Callable[[Any], Any], action_count: int, *batch: int, seconds: float = 2) -> float:
-    actions = np.random.default_rng(0).integers(action_count, size=(ROUND, *batch))
-    step(actions[0])
+    actions = np.random.default_rng(0).integers(action_count, size=(40, 5, *batch))
+    stretches = itertools.cycle(actions)
+    step(actions[0, 0])
     start, steps = time.process_time(), 0
     while (spent := time.process_time() - start) < seconds:
-        for action in actions:
+        for action in next(stretches):
             step(action)
-        steps += actions.size
+        steps += actions[0].size
     return steps / spent
 
 

@@ -11,9 +11,6 @@ import pytest
 
 from compat_tests.support import ROOT, framework
 
-for name in "torch", "stable_retro", "pettingzoo":
-    framework(name)
-
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
@@ -33,6 +30,11 @@ def run(tmp_path):
         return done.stdout
 
     return run_there
+
+
+def skip_without_every_extra():
+    for name in "stable_retro", "pettingzoo", "torch":
+        framework(name)
 
 
 def page_as_script(page):
@@ -57,6 +59,10 @@ def page_as_script(page):
 
 @every_page
 def test_the_code_on_a_page_runs(page, run, tmp_path):
+    if page.name == "ray.md":
+        framework("ray")
+    else:
+        skip_without_every_extra()
     (tmp_path / "page.py").write_text(page_as_script(page), encoding="utf-8")
     run(sys.executable, "page.py")
 
@@ -78,4 +84,5 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
 def test_an_example_runs_and_reports(example, run):
+    skip_without_every_extra()
     assert run(sys.executable, f"examples/{example}").strip()
