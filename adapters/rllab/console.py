@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import click
-
 Printer = Callable[[str], None]
 
 color2num = {
@@ -47,6 +45,8 @@ def tee_log(file_name: str) -> Printer:
 
 
 def query_yes_no(question: str, default: str | None = "yes") -> bool:
+    import click
+
     return click.confirm(question, default=None if default is None else default == "yes")
 
 

@@ -1,6 +1,5 @@
 """One experiment as plain data, and the function that runs it into its folder."""
 
-import csv
 import pickle
 import traceback
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Any
 from gymport.envs.errors import UsageError
 
 from ... import logger, seeding
+from ...progress_file import Row, read_table
 from ..sampling import parallel_sampler
 from ..training import plotter
 from .stubs import StubBase, concretize, describe
@@ -126,10 +126,12 @@ def _resumed_algorithm(path: str) -> Any:
     return algo
 
 
-def _rows_before(iteration: int, progress: Path) -> list[dict[str, str]]:
+def _rows_before(iteration: int, progress: Path) -> list[Row]:
     """The rows of an earlier progress.csv that stay when a run goes on at `iteration`."""
-    if not progress.is_file():
-        return []
-    with progress.open(newline="", encoding="utf-8") as file:
-        rows = enumerate(csv.DictReader(file))
+    rows = enumerate(read_table(progress)[1] if progress.is_file() else [])
+    try:
         return [row for index, row in rows if float(row.get("Iteration") or index) < iteration]
+    except ValueError as error:
+        raise UsageError(
+            f"{progress} has an Iteration that is not a number ({error}). Delete that row."
+        ) from error

@@ -8,6 +8,7 @@ from typing import Any
 from gymport.adapters.charts import save_learning_curve
 
 from ... import logger
+from ...progress_file import Row
 from ..notices import notice
 
 PICTURE = "learning_curve.png"
@@ -15,7 +16,7 @@ _CURVES = ("AverageReturn", "MaxReturn", "MinReturn")
 _SECONDS_BETWEEN_PICTURES = 10
 
 # What a resumed run logged before it stopped.
-earlier_rows: list[dict[str, str]] = []
+earlier_rows: list[Row] = []
 _drawn_at = -math.inf
 
 
@@ -37,7 +38,7 @@ def update_plot(policy: Any = None, max_length: float = math.inf) -> None:
 def save_plot() -> None:
     """Draw the returns logged so far, in the snapshot folder or else the current one."""
     global _drawn_at
-    rows = [row for row in earlier_rows + logger.tabular_history() if row.get("AverageReturn")]
+    rows = [row for row in (*earlier_rows, *logger.tabular_history()) if row.get("AverageReturn")]
     if not rows:
         notice("There is no learning curve to draw, since no AverageReturn has been logged.")
         return
