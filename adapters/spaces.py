@@ -27,6 +27,8 @@ def to_gymnasium_space(space: Any) -> gymnasium.Space:
         return space.original
     if _is_plain_gymnasium(space):
         return space
+    if isinstance(space, list | tuple) and space and all(map(space_kind, space)):
+        return spaces.Tuple(map(to_gymnasium_space, space))  # gym never asked for a real space.
     converted = _rebuild(space, spaces, to_gymnasium_space)
     if converted is not None:
         return converted
@@ -111,6 +113,8 @@ def _rebuild(space: Any, library: Any, convert: Any) -> Any:
         case "Box":
             return _box(space, build)
         case "Discrete":
+            if not (isinstance(space.n, int | float | np.number) and 0 < space.n < 2**63):
+                return None  # gym took any `n`, such as the count of a board's positions.
             start = int(getattr(space, "start", 0))
             if start and not _takes(build, "start"):
                 return None
@@ -156,6 +160,12 @@ def _with_dtype(build: type, dtype: np.dtype, *args: Any, **options: Any) -> Any
     return space
 
 
+def ordered_bounds(low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Bounds that Gymnasium's Box accepts. gym's also took NaN, and a low above its high."""
+    ordered, zero = low <= high, np.zeros_like(low)
+    return np.where(ordered, low, zero), np.where(ordered, high, zero)
+
+
 def _box(space: Any, build: type) -> Any:
     # A Box had no dtype up to gym 0.9.4, and held any real numbers: float64 loses none.
     dtype = _dtype(space, np.float64)
@@ -163,7 +173,8 @@ def _box(space: Any, build: type) -> Any:
     if dtype.kind == "i":
         # gym casts an infinite bound to the least integer, whichever its sign.
         high[(high == np.iinfo(dtype).min) & (high < low)] = np.iinfo(dtype).max
-    box = _with_dtype(build, dtype, low, high)
+    box = _with_dtype(build, dtype, *ordered_bounds(low, high))
+    box.low, box.high = low, high
     for side in ("bounded_below", "bounded_above"):
         if dtype.kind == "i" and hasattr(space, side):
             setattr(box, side, getattr(space, side) & getattr(box, side, True))

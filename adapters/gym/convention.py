@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium
 
 from .layers import ADDED_BY_MAKE, layers, own_method
+from .reading import is_helper
 from .reseeding import seed_method
 
 # gym's wrappers whose reset() returns whatever the env under them returned.
@@ -74,16 +75,18 @@ def publish_underscore_methods(env: Any) -> None:
     for layer in stack:
         if any("_step" in vars(cls) and cls.__name__ == "Env" for cls in type(layer).__mro__):
             continue  # Its base class does so.
-        names = ["render", "close"]
-        if layer is stack[-1]:
-            names += ["step", "reset", "seed"]
-        elif not (own_method(layer, "step") or own_method(layer, "reset")):
-            names += ["step", "reset", "seed", "observation", "reward", "action"]
-        for name in names:
+        names = ["step", "reset", "seed"]
+        if layer is not stack[-1]:
+            names += ["observation", "reward", "action"]
+            if own_method(layer, "step") or own_method(layer, "reset"):
+                names = [name for name in names if not is_helper(type(layer), f"_{name}")]
+        for name in (*names, "render", "close"):
             method = own_method(layer, f"_{name}")
             taken = own_method(layer, name) or not callable(getattr(layer, name, method))
             if method and not taken:
-                setattr(layer, name, functools.partial(getattr(type(layer), f"_{name}"), layer))
+                function = getattr(type(layer), f"_{name}")
+                always_given = {"close": False} if "close" in parameters(method)[0] else {}
+                setattr(layer, name, functools.partial(function, layer, **always_given))
 
 
 def parameters(method: Any) -> tuple[set[str], bool]:

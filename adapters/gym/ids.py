@@ -3,8 +3,9 @@
 import functools
 import importlib
 import importlib.util
-import pkgutil
+import operator
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
@@ -24,6 +25,16 @@ CHANGES = {
     "Pendulum-v0": "its speed is now clipped before the angle moves, not after",
     "Taxi-v2": "its map now has one more wall",
 }
+# Scripts stop training at these, and the successors have lower ones.
+THRESHOLDS = {"FrozenLake-v0": 0.78, "FrozenLake8x8-v0": 0.99}
+_MOVED_OUT = (
+    "GuessingGame",
+    "HotterColder",
+    "KellyCoinflip",
+    "KellyCoinflipGeneralized",
+    "NChain",
+    "Roulette",
+)
 # gym's own envs took these over from packages that register them only when imported.
 _PLUG_INS = ("ale_py", "gymnasium_robotics")
 
@@ -33,9 +44,18 @@ def resolve_id(env_id: str) -> str:
     env_id = import_prefix(env_id)
     served_by = find_id(env_id)
     if served_by is None:
-        raise unknown_name("env id", env_id, gymnasium.registry)
+        raise unknown_id(env_id, gymnasium.registry)
     announce(env_id, served_by)
     return served_by
+
+
+def unknown_id(env_id: str, known: Iterable[str]) -> UsageError:
+    if env_id.rpartition("-v")[0] not in _MOVED_OUT:
+        return unknown_name("env id", env_id, known)
+    return UsageError(
+        f"{env_id} has moved out of gym. Install gym-legacy-toytext with pip's --no-deps, "
+        f"and make gym_toytext:{env_id}."
+    )
 
 
 def import_prefix(env_id: str) -> str:
@@ -77,7 +97,11 @@ def spec_field(spec: Any, name: str) -> Any:
 
 
 def load_entry_point(entry_point: Any) -> Any:
-    return pkgutil.resolve_name(entry_point) if isinstance(entry_point, str) else entry_point
+    if not isinstance(entry_point, str):
+        return entry_point
+    # pkgutil.resolve_name refuses a folder such as gym-maze, which Python can import.
+    module, _, name = entry_point.partition(":")
+    return operator.attrgetter(name)(importlib.import_module(module))
 
 
 def _lookup(env_id: str) -> str | None:

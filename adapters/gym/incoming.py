@@ -2,6 +2,7 @@
 
 import copyreg
 import io
+import math
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -19,7 +20,7 @@ from . import convention, limits
 from .casting import caster, holds_graph
 from .drawing import new_metadata, settle_render_mode
 from .ids import load_entry_point, spec_field
-from .layers import Forwarding, layers, peel, shortest_limit, step_counters
+from .layers import Forwarding, base_env, layers, peel, shortest_limit, step_counters
 from .limits import TRUNCATED
 from .reseeding import seed_env
 from .standin.seeding import reduce_generator
@@ -83,15 +84,8 @@ class FromGym(Forwarding, gymnasium.Env):
         self._redirect(step)
 
     def __getstate__(self) -> dict[str, Any]:
-        derived = (
-            "_bare",
-            "_peeled",
-            "_cast_observation",
-            "_quick_step",
-            "_redirect",
-            "_old_step",
-            "step",
-        )
+        closures = ("_cast_observation", "_quick_step", "_redirect", "_old_step", "step")
+        derived = ("_bare", "_peeled", *closures)
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -151,6 +145,11 @@ class FromGym(Forwarding, gymnasium.Env):
             )
         observation, reward, *ends, info = result
         info = limits.as_dict(info)
+        if type(ends[0]) is not bool and _is_several(ends[0]):
+            raise UsageError(
+                f"The step() of {self.gym_env} gave {ends[0]!r} for `done`: a flag for each agent. "
+                "A Gymnasium env has one, so wrap the env to give all(done) and one reward."
+            )
         if len(ends) == 2:
             terminated, truncated = ends
         elif ends[0]:
@@ -190,7 +189,7 @@ class FromGym(Forwarding, gymnasium.Env):
         return None if mode == "human" else frame
 
     def close(self) -> None:
-        if hasattr(self._bare, "close"):
+        if callable(getattr(self._bare, "close", None)):  # Trading envs keep prices there.
             self._bare.close()
 
     def __str__(self) -> str:
@@ -203,22 +202,27 @@ def make_from_spec(old_spec: Any, /, render_mode: str | None = None, **kwargs: A
     if render_mode is not None and "render_mode" in convention.parameters(create)[0]:
         kwargs["render_mode"] = render_mode
     env = create(**kwargs)
-    innermost = layers(env)[-1]
-    read_only = isinstance(getattr(type(innermost), "spec", None), property)  # gym 0.9
-    setattr(innermost, "_spec" if read_only else "spec", old_spec)
+    base = base_env(env)
+    read_only = isinstance(getattr(type(base), "spec", None), property)  # gym 0.9
+    setattr(base, "_spec" if read_only else "spec", old_spec)
     return FromGym(env, render_mode)
 
 
-def gymnasium_spec(old_spec: Any, max_episode_steps: int | None) -> EnvSpec:
+def gymnasium_spec(old_spec: Any, limit: float | None) -> EnvSpec:
     return EnvSpec(
         old_spec.id,
         entry_point=partial(make_from_spec, old_spec),
         reward_threshold=getattr(old_spec, "reward_threshold", None),
         nondeterministic=bool(getattr(old_spec, "nondeterministic", False)),
-        max_episode_steps=max_episode_steps,
+        # gym took any number, such as 1e6.
+        max_episode_steps=None if limit is None or limit == math.inf else math.ceil(limit),
         disable_env_checker=True,  # It stops envs that ran well under gym.
         kwargs=dict(spec_field(old_spec, "kwargs") or {}),
     )
+
+
+def _is_several(done: Any) -> bool:
+    return isinstance(done, list | tuple | dict) or getattr(done, "size", 1) != 1
 
 
 def _step_within(step: Callable[[Any], Any], streams: Any, action: Any) -> Any:

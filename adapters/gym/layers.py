@@ -38,6 +38,12 @@ def layers(env: Any) -> list[Any]:
         found.append(inner)
 
 
+def base_env(env: Any) -> Any:
+    """The first layer that is no wrapper. It may still keep another env, as a part, in `env`."""
+    stack = layers(env)
+    return next((layer for layer in stack if held(layer, "unwrapped") is layer), stack[-1])
+
+
 def own_method(layer: Any, name: str) -> Any:
     """The method as the layer's class defines it, or None if it is only gym's default."""
     method = getattr(type(layer), name, None)
@@ -100,7 +106,8 @@ class Forwarding:
     def __setattr__(self, name: str, value: Any) -> None:
         stack = [] if _defines(self, name) else self._inner_layers()
         if stack:
-            setattr(next((x for x in stack if _defines(x, name)), stack[-1]), name, value)
+            holder = next((layer for layer in stack if _defines(layer, name)), None)
+            setattr(base_env(stack[0]) if holder is None else holder, name, value)
         else:
             object.__setattr__(self, name, value)
 

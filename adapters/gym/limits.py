@@ -9,6 +9,22 @@ TRUNCATED = "TimeLimit.truncated"
 _AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}
 
 
+class CutShort(dict[Any, Any]):
+    """The info of a step that the env itself cut short, on its way to gym's TimeLimit.
+
+    From 0.12 to 0.24, a TimeLimit that ends on that step too overwrites the mark with False, which
+    says that the task was finished. This ignores that one write.
+    """
+
+    _guarded = True
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if key == TRUNCATED and key in self and self._guarded:
+            self._guarded = False
+        else:
+            super().__setitem__(key, value)
+
+
 def note_reset(wrapper: Any) -> None:
     state = vars(wrapper)
     state.update({name: value for name, value in _AFTER_RESET.items() if name in state})

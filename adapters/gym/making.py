@@ -11,7 +11,7 @@ from gymport.envs.errors import require
 
 from .ids import UNCHANGED, find_id, import_prefix, resolve_id, spec_field
 from .incoming import gymnasium_spec
-from .outgoing import to_gym
+from .outgoing import ToGym21, to_gym
 
 
 def make_gymnasium(env_id: str, render_mode: str | None = None, **kwargs: Any) -> gymnasium.Env:
@@ -51,8 +51,14 @@ def register_in_gym(*env_ids: str) -> list[str]:
 
 def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
     """The entry point, for gym, of an env in Gymnasium's registry. gym adds the limit."""
-    spec = dataclasses.replace(gymnasium.spec(resolve_id(gymnasium_id)), max_episode_steps=None)
-    return to_gym(gymnasium.make(spec, **kwargs), gym_api)
+    spec = gymnasium.spec(resolve_id(gymnasium_id))
+    env = to_gym(
+        gymnasium.make(dataclasses.replace(spec, max_episode_steps=None), **kwargs), gym_api
+    )
+    env.spec.max_episode_steps = spec.max_episode_steps  # gym 0.9 takes the limit from here.
+    if isinstance(env, ToGym21):
+        env._made_by_gym = True
+    return env
 
 
 def _specs(registration: Any) -> Any:

@@ -56,6 +56,18 @@ _ENV_MODULES = {
         "taxi": "TaxiEnv",
     },
 }
+CLASS_HOMES = {
+    name: f"{family}.{module}"
+    for family, envs in _ENV_MODULES.items()
+    for module, name in envs.items()
+}
+_BESIDE_THE_ENV = {
+    "acrobot": "bound rk4 wrap",
+    "blackjack": "cmp deck draw_card draw_hand is_bust is_natural score sum_hand usable_ace",
+    "cliffwalking": "UP RIGHT DOWN LEFT",
+    "pendulum": "angle_normalize",
+    "taxi": "MAP",
+}
 
 NAMES: dict[str, str | dict[str, str]] = {
     "gym": {
@@ -73,6 +85,7 @@ NAMES: dict[str, str | dict[str, str]] = {
     "gym.spaces.prng": f"{_OURS}.prng",
     **{f"gym.spaces.{module}": {_SPACES: names} for module, names in _SPACE_MODULES.items()},
     "gym.utils": {"gymnasium.utils": "EzPickle", "gymnasium.utils.colorize": "colorize"},
+    "gym.utils.colorize": {"gymnasium.utils.colorize": "color2num colorize"},
     "gym.utils.ezpickle": {"gymnasium.utils": "EzPickle"},
     "gym.utils.seeding": f"{_OURS}.seeding",
     "gym.envs": {_REGISTRATION: "make register registry spec"},
@@ -82,13 +95,12 @@ NAMES: dict[str, str | dict[str, str]] = {
         for family, envs in _ENV_MODULES.items()
     },
     **{
-        f"gym.envs.{family}.{module}": {_BUILTIN: name}
+        f"gym.envs.{family}.{module}": {
+            _BUILTIN: name,
+            f"gymnasium.envs.{family}.{module}": _BESIDE_THE_ENV.get(module, ""),
+        }
         for family, envs in _ENV_MODULES.items()
         for module, name in envs.items()
-    },
-    "gym.envs.classic_control.pendulum": {
-        _BUILTIN: "PendulumEnv",
-        "gymnasium.envs.classic_control.pendulum": "angle_normalize",
     },
     "gym.envs.classic_control.rendering": f"{_OURS}.rendering",
     "gym.envs.toy_text.discrete": f"{_OURS}.discrete",
@@ -103,11 +115,17 @@ NAMES: dict[str, str | dict[str, str]] = {
     },
     **{f"gym.wrappers.{module}": entry for module, entry in _WRAPPER_MODULES.items()},
     "gym.wrappers.monitoring": {_MONITOR: "Monitor"},
+    "gym.wrappers.monitoring.video_recorder": {_MONITOR: "VideoRecorder"},
+    "gym.vector": {f"{_OURS}.vector": "SyncVectorEnv VectorEnv"},
 }
 
 REFUSED = {
     "gym": "The stand-in gym covers what most old envs use. For the rest, install the real gym.",
     "gym.envs.mujoco": "gym.make serves the MuJoCo ids. For an env of your own, derive it from "
     "gymnasium.envs.mujoco.MujocoEnv.",
-    "gym.vector": "Use gymnasium.vector.SyncVectorEnv over gymport.adapters.to_gymnasium(env).",
+    "gym.vector": "Use gym.vector.SyncVectorEnv, or Gymnasium's vector envs over "
+    "gymport.adapters.to_gymnasium(env).",
+    **dict.fromkeys(
+        ("gym.upload", "gym.scoreboard"), "The scoreboard has closed: remove this line."
+    ),
 }

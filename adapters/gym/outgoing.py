@@ -9,6 +9,7 @@ import numpy as np
 from gymport.envs.errors import UsageError
 
 from ..convert import to_gymnasium
+from ..goal import has_goals
 from ..spaces import to_gym_space
 from .casting import caster, holds_graph
 from .convention import api_name
@@ -16,9 +17,10 @@ from .drawing import ModeSwitch, old_metadata
 from .host import Hosted, host_gym
 from .incoming import FromGym
 from .layers import Forwarding, layers
-from .limits import TRUNCATED
+from .limits import TRUNCATED, CutShort
 from .reseeding import seed_method
 from .standin.registration import EnvSpec
+from .standin.seeding import RandomNumberGenerator
 
 
 def to_gym(env: Any, api: str = "0.21") -> Any:
@@ -29,10 +31,17 @@ def to_gym(env: Any, api: str = "0.21") -> Any:
     """
     if api not in ("0.21", "0.26"):
         raise UsageError(f'api must be "0.21" (four results) or "0.26" (five), not {api!r}.')
-    env, base = to_gymnasium(env), host_gym().Env
-    if isinstance(env, FromGym) and _can_go_back(env, api, base):
+    env, gym = to_gymnasium(env), host_gym()
+    if isinstance(env, FromGym) and _can_go_back(env, api, gym.Env):
         return env.gym_env
-    return (ToGym21 if api == "0.21" else ToGym26).on(base)(env)
+    if api == "0.21" and hasattr(gym, "GoalEnv") and _is_goal_env(env):
+        return ToGoalEnv.on(gym.GoalEnv)(env)
+    return (ToGym21 if api == "0.21" else ToGym26).on(gym.Env)(env)
+
+
+def _is_goal_env(env: gymnasium.Env) -> bool:
+    rewards_goals = any(hasattr(layer, "compute_reward") for layer in layers(env))
+    return rewards_goals and has_goals(env.observation_space)
 
 
 def _can_go_back(env: FromGym, api: str, base: type) -> bool:
@@ -121,6 +130,18 @@ class ToGym(Forwarding, Hosted):
 
 class ToGym21(ToGym):
     _gym_api = "0.21"
+    _made_by_gym = False
+
+    @property
+    def np_random(self) -> Any:
+        """The env's own stream, with the `randint` that old wrappers call."""
+        generator = self.gymnasium_env.np_random
+        is_plain = type(generator) is np.random.Generator
+        return RandomNumberGenerator(generator.bit_generator) if is_plain else generator
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        self.gymnasium_env.np_random = generator
 
     def seed(self, seed: int | None = None) -> list[int]:
         """Gymnasium seeds at a reset, so this takes effect at the next one."""
@@ -140,6 +161,7 @@ class ToGym21(ToGym):
         vars(self)["_was_truncated"] = truncated
         if truncated:
             info = {**info, TRUNCATED: not terminated}
+            info = CutShort(info) if self._made_by_gym and not terminated else info
         return observation, reward, bool(terminated or truncated), info
 
     def render(self, mode: str | None = None, close: bool = False) -> Any:
@@ -150,6 +172,13 @@ class ToGym21(ToGym):
         if isinstance(inner, FromGym) and inner is self.gymnasium_env:
             return inner.render_as(mode)
         return self._modes.render(mode, self.gymnasium_env.render)
+
+
+class ToGoalEnv(ToGym21):
+    """Old HER code asks `isinstance(env, gym.GoalEnv)`."""
+
+    def compute_reward(self, *args: Any, **kwargs: Any) -> Any:
+        return self.__getattr__("compute_reward")(*args, **kwargs)
 
 
 class ToGym26(ToGym):

@@ -2,18 +2,15 @@
 
 import inspect
 import random
-import sys
-from collections.abc import Callable
-from types import CodeType
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from ..rllab.streams import PrivateStreams
 from .layers import assigned_method, layers, own_method
+from .reading import random_sources
 from .standin.seeding import classic_random
-
-_FRAMEWORKS = ("builtins", "typing", "gym.", "gymnasium.", "gymport.")
 
 
 def seed_method(env: Any) -> Callable[[int], Any] | None:
@@ -35,38 +32,35 @@ def seed_env(env: Any, seed: int) -> PrivateStreams | None:
     if method:
         method(seed)
         return None
-    innermost = layers(env)[-1]
-    generator = getattr(innermost, "np_random", None)
+    stack = layers(env)
+    held = [value for layer in stack for value in getattr(layer, "__dict__", {}).values()]
+    generator = getattr(stack[-1], "np_random", None)
     if isinstance(generator, np.random.RandomState):
-        innermost.np_random = classic_random(seed)
+        stack[-1].np_random = classic_random(seed)
     elif isinstance(generator, np.random.Generator):
-        innermost.np_random = type(generator)(np.random.PCG64(seed))
-    return PrivateStreams(seed) if _may_draw_globally(type(innermost)) else None
+        stack[-1].np_random = type(generator)(np.random.PCG64(seed))
+    reseed_generators([value for value in held if value is not generator], seed)
+    # Private streams are too slow to give to an env that has no use for them.
+    sources = random_sources(tuple(map(type, [*reversed(stack), *held])))
+    if "spaces" in sources:
+        for offset, space in enumerate((stack[-1].action_space, stack[-1].observation_space), 1):
+            if hasattr(space, "seed"):
+                space.seed(seed + offset)
+    return PrivateStreams(seed) if "global" in sources else None
 
 
-def _may_draw_globally(env_class: type) -> bool:
-    """Whether the env's modules use `random`. Private streams are too slow to give to all."""
-    names = {cls.__module__ for cls in env_class.__mro__}
-    modules = [sys.modules.get(name) for name in names if not name.startswith(_FRAMEWORKS)]
-    found = [value for module in modules for value in getattr(module, "__dict__", {}).values()]
-    generators = (np.random.RandomState, random.Random)
-    if any(
-        isinstance(getattr(x, "__self__", None), generators) for x in found if inspect.isroutine(x)
-    ):
-        return True  # from random import choice
-    found += [value for cls in env_class.__mro__ for value in vars(cls).values()]
-    in_these = [
-        x for x in found if inspect.isfunction(x) and not x.__module__.startswith(_FRAMEWORKS)
-    ]
-    return any(_names_random(x.__code__, x.__globals__) for x in in_these)
+def reseed_generators(values: Iterable[Any], seed: int) -> None:
+    """Seed the generators among these in place, since other objects may share them.
 
-
-def _names_random(code: CodeType, module: dict[str, Any]) -> bool:
-    if any(
-        n == "random" or module.get(n) is random or module.get(n) is np.random
-        for n in code.co_names
-    ):
-        return True
-    return any(
-        _names_random(inner, module) for inner in code.co_consts if isinstance(inner, CodeType)
-    )
+    The first starts as a new one with this seed would. The rest get seeds of their own.
+    """
+    kinds = (np.random.RandomState, np.random.Generator, random.Random)
+    generators = {id(value): value for value in values if isinstance(value, kinds)}
+    for index, generator in enumerate(generators.values()):
+        own = int(np.random.SeedSequence([seed, index]).generate_state(1)[0]) if index else seed
+        if isinstance(generator, np.random.Generator):
+            generator.bit_generator.state = type(generator.bit_generator)(own).state
+        elif isinstance(generator, np.random.RandomState):
+            generator.seed(own % 2**32)
+        else:
+            generator.seed(own)

@@ -3,11 +3,11 @@
 from typing import Any
 
 import gymnasium
-import numpy as np
 
 from gymport.envs.errors import UsageError, require
 
 from .layers import Forwarding
+from .reseeding import reseed_generators
 
 
 def from_deepmind(env: Any, api: str, render_mode: str | None) -> Any:
@@ -71,10 +71,8 @@ class FromDmEnv(Forwarding, gymnasium.Env):
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            # dm_env has no call for seeding; its envs keep a RandomState of their own.
-            for value in vars(self.dm_env).values():
-                if isinstance(value, np.random.RandomState):
-                    value.seed(seed)
+            # dm_env has no call for seeding; its envs keep a generator of their own.
+            reseed_generators(vars(self.dm_env).values(), seed)
         observation, *_, info = self._translate(self.dm_env.reset())
         return observation, info
 

@@ -31,7 +31,7 @@ def quick_step(integers: bool, translate: Step) -> tuple[Step, Callable[[Step], 
         result = old_step(action)
         try:
             seen, reward, done, info = result
-            if seen.dtype is trusted and not done:
+            if seen.dtype is trusted and not done and info is not None:
                 return seen, reward, False, False, info
         except (AttributeError, ValueError):
             pass
@@ -41,7 +41,7 @@ def quick_step(integers: bool, translate: Step) -> tuple[Step, Callable[[Step], 
         result = old_step(action)
         try:
             seen, reward, done, info = result
-            if type(seen) is trusted and not done:
+            if type(seen) is trusted and not done and info is not None:
                 return seen, reward, False, False, info
         except ValueError:
             pass

@@ -7,6 +7,7 @@ import functools
 from typing import Any
 
 import gymnasium
+import numpy as np
 from gymnasium.envs.toy_text import blackjack
 
 from ...imports import gym_api
@@ -14,33 +15,10 @@ from ...spaces import to_gym_space
 from ..drawing import ModeSwitch, old_metadata
 from ..ids import load_entry_point
 from ..limits import TRUNCATED
-from ..making import make_for_gym
+from ..names import CLASS_HOMES
 from . import seeding, spaces
 from .core import Env
-from .discrete import generate_random_map
-
-_HOMES = {
-    "AcrobotEnv": "classic_control.acrobot",
-    "CartPoleEnv": "classic_control.cartpole",
-    "Continuous_MountainCarEnv": "classic_control.continuous_mountain_car",
-    "MountainCarEnv": "classic_control.mountain_car",
-    "PendulumEnv": "classic_control.pendulum",
-    "BlackjackEnv": "toy_text.blackjack",
-    "CliffWalkingEnv": "toy_text.cliffwalking",
-    "FrozenLakeEnv": "toy_text.frozen_lake",
-    "TaxiEnv": "toy_text.taxi",
-    "BipedalWalker": "box2d.bipedal_walker",
-    "CarRacing": "box2d.car_racing",
-    "LunarLander": "box2d.lunar_lander",
-}
-
-
-def make_builtin(gymnasium_id: str, **kwargs: Any) -> Any:
-    """The entry point of every id that the stand-in takes from Gymnasium's registry."""
-    module, _, name = str(gymnasium.spec(gymnasium_id).entry_point).partition(":")
-    if name in _HOMES and module == f"gymnasium.envs.{_HOMES[name]}":
-        return _old_class(name)(**kwargs)
-    return make_for_gym(gymnasium_id, gym_api(), **kwargs)
+from .discrete import DiscreteEnv, categorical_sample, generate_random_map
 
 
 def _renamed(name: str) -> Any:
@@ -51,7 +29,7 @@ class Builtin(Env):
     """Comes before Gymnasium's class, `_new`, among the bases."""
 
     _new: Any
-    viewer = None
+    viewer = screen = window_surface = None  # For subclasses that never call __init__.
     isd = _renamed("initial_state_distrib")
     steps_beyond_done = _renamed("steps_beyond_terminated")
 
@@ -62,9 +40,11 @@ class Builtin(Env):
         self._new.__init__(self, *args, **kwargs)
         self.observation_space = to_gym_space(self.observation_space, spaces)
         self.action_space = to_gym_space(self.action_space, spaces)
-        self._np_random, _ = seeding.np_random()
-        if hasattr(self, "initial_state_distrib"):
+        if gym_api() == "0.21":
+            self.seed()
+        if isinstance(self, DiscreteEnv):
             self.nS, self.nA = self.observation_space.n, self.action_space.n
+            self.s, self.lastaction = int(categorical_sample(self.isd, self.np_random)), None
 
     @property
     def _gym_api(self) -> str:
@@ -107,11 +87,30 @@ class Builtin(Env):
         self._new.close(self)
 
 
+class CartPole(Builtin):
+    _sutton_barto_reward, kinematics_integrator = False, "euler"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Scripts cut these bounds into bins, which Gymnasium's infinite ones would make NaN.
+        high = np.nan_to_num(self.observation_space.high)
+        self.observation_space = spaces.Box(-high, high)
+
+
 class FrozenLake(Builtin):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         if not args and kwargs.get("desc") is None and kwargs.get("map_name", "") is None:
             kwargs["desc"] = generate_random_map()  # Gymnasium's would not follow np.random.seed.
         super().__init__(*args, **kwargs)
+        if not kwargs.keys() & {"success_rate", "reward_schedule"}:
+            self._restore_table()
+
+    def _restore_table(self: Any) -> None:
+        """Gymnasium now has int rewards, and unequal thirds that break a planner's ties."""
+        for state, moves in self.P.items():
+            if self.desc.flat[state] not in b"GH":
+                for rows in moves.values():
+                    rows[:] = [(1 / len(rows), to, float(gain), end) for _, to, gain, end in rows]
 
 
 class Blackjack(Builtin):
@@ -133,16 +132,17 @@ class Blackjack(Builtin):
 
 @functools.cache
 def _old_class(name: str) -> type:
-    new = load_entry_point(f"gymnasium.envs.{_HOMES[name]}:{name}")
-    ours = {"BlackjackEnv": Blackjack, "FrozenLakeEnv": FrozenLake}.get(name, Builtin)
+    new = load_entry_point(f"gymnasium.envs.{CLASS_HOMES[name]}:{name}")
+    amended = {"BlackjackEnv": Blackjack, "CartPoleEnv": CartPole, "FrozenLakeEnv": FrozenLake}
+    tabular = (DiscreteEnv,) if name in ("CliffWalkingEnv", "FrozenLakeEnv", "TaxiEnv") else ()
     body = {"__module__": __name__, "_new": new, "metadata": old_metadata(new.metadata)}
     if hasattr(new, "_render"):  # CarRacing's is a helper, not the old name of render().
         body["_render"] = new._render
-    return type(name, (ours, new), body)
+    return type(name, (amended.get(name, Builtin), *tabular, new), body)
 
 
 def __getattr__(name: str) -> type:
     # Built on demand, since importing Box2D's envs fails without Box2D.
-    if name not in _HOMES:
+    if name not in CLASS_HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return _old_class(name)

@@ -1,11 +1,14 @@
 """gym's base classes. They take subclasses written for any release."""
 
+import inspect
 import math
 from collections.abc import Callable
 from types import GenericAlias
 from typing import Any, TypeVar
 
+from ...goal import GOAL_KEYS
 from ...imports import gym_api
+from ..reading import is_helper
 from . import seeding
 from .error import Error
 
@@ -25,6 +28,8 @@ ActType = TypeVar("ActType")
 
 _STAND_IN = f"{__package__}."
 _ONCE_UNDERSCORED = ("step", "reset", "seed", "render", "close", "observation", "reward", "action")
+# gym passed these on even where the caller gave none, so early methods could do without defaults.
+_ALWAYS_GIVEN = {"seed": None, "mode": "human", "close": False}
 
 
 def gives_info(reset_keywords: dict[str, Any]) -> bool:
@@ -50,13 +55,14 @@ class Env:
         if cls.__module__.startswith(_STAND_IN):
             _add_underscore_names(cls)
             return
-        # Beside a public step() or reset(), a method named `_reset` is only a helper.
         is_early = not (_is_users(cls, "step") or _is_users(cls, "reset"))
         for name in _ONCE_UNDERSCORED:
-            may_be_helper = name in ("step", "reset") and not is_early
-            if hasattr(cls, name) and _is_users(cls, f"_{name}"):  # noqa: SIM102
-                if not (_is_users(cls, name) or may_be_helper):
-                    setattr(cls, name, _calling_underscore(name))
+            if _is_users(cls, name) or not (hasattr(cls, name) and _is_users(cls, f"_{name}")):
+                continue
+            # Beside a public step(), `_reset` may be a helper to a reset() that is inherited.
+            inherited = name in ("step", "reset") and getattr(cls, name) is not getattr(Env, name)
+            if is_early or not (inherited and is_helper(cls, f"_{name}")):
+                setattr(cls, name, _calling_underscore(name))
 
     @property
     def np_random(self) -> Any:
@@ -92,9 +98,9 @@ class Env:
 
     def close(self) -> None:
         # Early envs shut their window when asked to render with close=True.
-        draw = getattr(type(self), "_render", None)
-        if _is_users(type(self), "_render") and "close" in draw.__code__.co_varnames:  # type: ignore[union-attr]
-            draw(self, close=True)  # type: ignore[misc]
+        draw: Any = getattr(type(self), "_render", None)
+        if _is_users(type(self), "_render") and "close" in inspect.signature(draw).parameters:
+            _calling_underscore("render")(self, close=True)
 
     def __enter__(self) -> "Env":
         return self
@@ -114,7 +120,14 @@ def _is_users(cls: type, name: str) -> bool:
 
 def _calling_underscore(name: str) -> Callable[..., Any]:
     def public(self: Env, *args: Any, **kwargs: Any) -> Any:
-        return getattr(type(self), f"_{name}")(self, *args, **kwargs)
+        method = getattr(type(self), f"_{name}")
+        if name in ("seed", "render"):
+            unfilled = list(inspect.signature(method).parameters)[1 + len(args) :]
+            kwargs = {
+                **{key: _ALWAYS_GIVEN[key] for key in _ALWAYS_GIVEN.keys() & unfilled},
+                **kwargs,
+            }
+        return method(self, *args, **kwargs)
 
     return public
 
@@ -132,8 +145,7 @@ _add_underscore_names(Env)
 class GoalEnv(Env):
     def reset(self, **kwargs: Any) -> Any:
         super().reset(**kwargs)
-        keys = {"observation", "achieved_goal", "desired_goal"}
-        if missing := keys - set(getattr(self.observation_space, "spaces", ())):
+        if missing := set(GOAL_KEYS) - set(getattr(self.observation_space, "spaces", ())):
             raise Error(f"A GoalEnv needs a Dict observation space with {sorted(missing)}.")
 
     def compute_reward(self, achieved_goal: Any, desired_goal: Any, info: Any) -> Any:

@@ -4,6 +4,7 @@ import atexit
 import itertools
 import json
 import os
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -30,43 +31,79 @@ def capped_cubic_video_schedule(episode_id: int) -> bool:
     return episode_id % 1000 == 0 or episode_id in (root**3 for root in range(10))
 
 
+class VideoRecorder:
+    """One video, of the frames that are captured. gym finished its files at exit, as this does."""
+
+    def __init__(
+        self,
+        env: Any,
+        path: Any = None,
+        metadata: Any = None,
+        enabled: bool = True,
+        base_path: Any = None,
+    ) -> None:
+        self.env, self.metadata = env, metadata or {}
+        self.enabled = enabled and "rgb_array" in new_metadata(env)["render_modes"]
+        if self.enabled and path is None:
+            path = f"{base_path or Path(tempfile.mkdtemp(), 'video')}.mp4"
+        self.path = path
+        self.frames_per_sec = new_metadata(env).get("render_fps", 30)
+        self.empty = True
+        self._file = ExitStack()
+
+    @property
+    def functional(self) -> bool:
+        return self.enabled
+
+    def capture_frame(self) -> None:
+        if not self.enabled:
+            return
+        try:
+            env = self.env
+            frame = env.render(mode="rgb_array") if render_takes_mode(env) else env.render()
+            if frame is None:
+                return
+            if self.empty:
+                self._add_frame = self._file.enter_context(record(self.path, self.frames_per_sec))
+                self.empty = False
+                atexit.register(self.close)
+            self._add_frame(frame)
+        except (MissingDependency, DependencyNotInstalled) as error:
+            self.enabled = False
+            warnings.warn(f"No video is recorded. {error}", stacklevel=1)
+
+    def close(self) -> None:
+        self.enabled = False
+        atexit.unregister(self.close)
+        self._file.close()
+
+
 class _Filming(Wrapper):
-    """Films from `_start_video` to `_stop_video`. gym finished its files at exit, as this does."""
+    """Films from `_start_video` to `_stop_video`."""
 
     def __init__(self, env: Any) -> None:
         super().__init__(env)
-        self.videos: list[str] = []
+        self.videos: list[tuple[str, str]] = []
         self.episode_id = 0
-        self._video = ExitStack()
-        self._add_frame: Any = None
-        self._can_film = "rgb_array" in new_metadata(env)["render_modes"]
+        self.video_recorder: VideoRecorder | None = None
         atexit.register(self._finish)
-
-    def _frame(self) -> Any:
-        return (
-            self.env.render(mode="rgb_array") if render_takes_mode(self.env) else self.env.render()
-        )
 
     def _start_video(self, path: Path) -> None:
         self._stop_video()
-        try:
-            first = self._frame() if self._can_film else None
-            if first is not None:
-                fps = new_metadata(self.env)["render_fps"]
-                self._add_frame = self._video.enter_context(record(path, fps))
-                self._add_frame(first)
-                self.videos.append(path.name)
-        except (MissingDependency, DependencyNotInstalled) as error:
-            self._can_film = False
-            warnings.warn(f"No video is recorded. {error}", stacklevel=3)
+        recorder = VideoRecorder(self.env, str(path))
+        recorder.capture_frame()
+        if not recorder.empty:
+            self.video_recorder = recorder
+            self.videos.append((str(path), str(path)))  # gym paired each with a file of metadata.
 
     def _film(self) -> None:
-        if self._add_frame:
-            self._add_frame(self._frame())
+        if self.video_recorder:
+            self.video_recorder.capture_frame()
 
     def _stop_video(self) -> None:
-        self._add_frame = None
-        self._video.close()
+        recorder, self.video_recorder = self.video_recorder, None
+        if recorder:
+            recorder.close()
 
     def _finish(self) -> None:
         self._stop_video()
@@ -158,7 +195,7 @@ class Monitor(_Filming):
         stats = self._path("episode_batch", "stats.json")
         manifest = {
             "stats": stats.name,
-            "videos": [[video, video] for video in self.videos],  # gym's reader expects pairs.
+            "videos": [[Path(file).name for file in pair] for pair in self.videos],
             "env_info": {"gym_version": "0.21.0", "env_id": self.spec and self.spec.id},
         }
         for path, content in (
@@ -196,7 +233,7 @@ class RecordVideo(_Filming):
 
     def reset(self, **kwargs: Any) -> Any:
         result = self.env.reset(**kwargs)
-        if not self._add_frame:
+        if not self.video_recorder:
             self._start_if_due()
         return result
 
@@ -205,7 +242,7 @@ class RecordVideo(_Filming):
         done = any(result[2:-1])
         self.step_id += 1
         self.episode_id += done
-        if self._add_frame:
+        if self.video_recorder:
             self._film()
             if self.step_id - self._first_step >= self.video_length if self.video_length else done:
                 self._stop_video()

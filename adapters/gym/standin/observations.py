@@ -12,7 +12,7 @@ from gymport.envs.errors import MissingDependency, unknown_name
 from ...spaces import to_gymnasium_space
 from . import spaces
 from .core import ObservationWrapper
-from .wrappers import running_moments
+from .wrappers import is_vector, running_moments
 
 
 class TransformObservation(ObservationWrapper):
@@ -116,11 +116,12 @@ class NormalizeObservation(ObservationWrapper):
     def __init__(self, env: Any, epsilon: float = 1e-8) -> None:
         super().__init__(env)
         self.epsilon = epsilon
-        self.obs_rms = running_moments(env.observation_space.shape)
+        one = env.single_observation_space if is_vector(env) else env.observation_space
+        self.obs_rms = running_moments(one.shape)
 
     def observation(self, observation: Any) -> Any:
         moments = self.obs_rms
-        moments.update(np.array([observation]))
+        moments.update(observation if is_vector(self.env) else np.array([observation]))
         return (observation - moments.mean) / np.sqrt(moments.var + self.epsilon)
 
 

@@ -8,25 +8,36 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import parse_env_id
 
-from gymport.envs.errors import unknown_name
-
+from ...imports import gym_api
+from .. import ids
 from ..convention import parameters
-from ..ids import CHANGES, UNCHANGED, announce, find_id, import_prefix, load_entry_point
 from ..incoming import gymnasium_spec
+from ..names import CLASS_HOMES
 from .error import Error, UnregisteredEnv
 from .wrappers import OrderEnforcing, TimeLimit
 
 __all__ = ["EnvSpec", "load", "make", "register", "registry", "spec"]
 
 _LIMIT_TAG = "wrapper_config.TimeLimit.max_episode_steps"
-_SERVED_BY_GYMNASIUM = f"{__package__}.builtin:make_builtin"
+_SERVED_BY_GYMNASIUM = f"{__name__}:make_served"
+_OURS = ("gym.envs.", _SERVED_BY_GYMNASIUM)
 # Accepted for old code's sake. None has a bearing on an episode.
 _WITHOUT_EFFECT = {"trials", "local_only", "disable_env_checker"}
 
-load = load_entry_point
+load = ids.load_entry_point
+
+
+def make_served(gymnasium_id: str, **kwargs: Any) -> Any:
+    """The entry point of an id from Gymnasium's registry, where gym had no class of its own."""
+    from ..making import make_for_gym  # It needs this module's EnvSpec.
+
+    return make_for_gym(gymnasium_id, gym_api(), **kwargs)
 
 
 class EnvSpec:
+    served_by: str | None = None
+    max_episode_seconds = None  # gym 0.9's make reads it.
+
     def __init__(
         self,
         id: str,
@@ -45,6 +56,7 @@ class EnvSpec:
                 raise Error(f"The stand-in gym's register() does not take {name}. Leave it out.")
         self.id = id
         self.namespace, self.name, self.version = parse_env_id(id)
+        self._env_name = self.name
         self.entry_point = self._entry_point = entry_point
         self.reward_threshold = reward_threshold
         self.nondeterministic = nondeterministic
@@ -57,14 +69,16 @@ class EnvSpec:
     @classmethod
     def from_gymnasium(cls, new: Any, env_id: str | None = None) -> "EnvSpec":
         env_id = env_id or new.id
-        return cls(
+        made = cls(
             env_id,
             _SERVED_BY_GYMNASIUM,
-            new.reward_threshold,
+            ids.THRESHOLDS.get(env_id, new.reward_threshold),
             new.nondeterministic,
             new.max_episode_steps,
-            kwargs={**new.kwargs, **UNCHANGED.get(env_id, {}), "gymnasium_id": new.id},
+            kwargs={**new.kwargs, **ids.UNCHANGED.get(env_id, {}), "gymnasium_id": new.id},
         )
+        made.served_by = new.id
+        return made
 
     @property
     def max_episode_steps(self) -> int | None:
@@ -80,18 +94,22 @@ class EnvSpec:
         if self.entry_point is None:
             raise Error(f"{self.id} was registered without an entry point.")
         kwargs.pop("disable_env_checker", None)
+        if kwargs.pop("new_step_api", False) and gym_api() == "0.21":
+            raise Error("For five results from the stand-in gym, run with --gym-api 0.26.")
         made = copy.copy(self)
         made.tags = dict(self.tags)
         made.kwargs = made._kwargs = {**self.kwargs, **kwargs}
         create = load(self.entry_point)
         if max_episode_steps is not None:
             # Up to 0.21 every keyword went to the env; later this one set the limit.
-            if "max_episode_steps" in parameters(create)[0]:
+            named, takes_any = parameters(create)
+            is_classic = gym_api() == "0.21" and not str(self.entry_point).startswith(_OURS)
+            if "max_episode_steps" in named or (takes_any and is_classic):
                 made.kwargs["max_episode_steps"] = max_episode_steps
             else:
                 made.max_episode_steps = max_episode_steps
-        if self.entry_point == _SERVED_BY_GYMNASIUM:
-            announce(self.id, self.kwargs["gymnasium_id"])
+        if self.served_by:
+            ids.announce(self.id, self.served_by)
         env = create(**made.kwargs)
         env.unwrapped.spec = made
         if made.max_episode_steps is not None:
@@ -110,7 +128,7 @@ class Registry(dict[str, EnvSpec]):
         self._shared: set[str] = set()
         importlib.import_module("gymport.envs")
         builtin = [s.id for s in gymnasium.registry.values() if _is_stock(s)]
-        for env_id in (*builtin, *UNCHANGED, *CHANGES):
+        for env_id in (*builtin, *ids.UNCHANGED, *ids.CHANGES):
             self._adopt(env_id)
 
     @property
@@ -131,20 +149,28 @@ class Registry(dict[str, EnvSpec]):
             gymnasium.registry[id] = gymnasium_spec(added, added.max_episode_steps)
 
     def spec(self, id: str) -> EnvSpec:
-        id = import_prefix(id)
+        id = ids.import_prefix(id)
         if id not in self:
             self._adopt(id)
         if id not in self:
-            raise UnregisteredEnv(str(unknown_name("env id", id, self)))
+            raise UnregisteredEnv(str(ids.unknown_id(id, self)))
         return self[id]
 
     def make(self, id: str | EnvSpec, **kwargs: Any) -> Any:
         return (id if isinstance(id, EnvSpec) else self.spec(id)).make(**kwargs)
 
     def _adopt(self, env_id: str) -> None:
-        served_by = None if env_id in self._shared else find_id(env_id)
-        if served_by is not None:
-            self[env_id] = EnvSpec.from_gymnasium(gymnasium.registry[served_by], env_id)
+        served_by = None if env_id in self._shared else ids.find_id(env_id)
+        if served_by is None:
+            return
+        new = gymnasium.registry[served_by]
+        self[env_id] = adopted = EnvSpec.from_gymnasium(new, env_id)
+        module, _, name = str(new.entry_point).partition(":")
+        if module == f"gymnasium.envs.{CLASS_HOMES.get(name)}":
+            # As gym spelt it, since packages pick specs by this and register variants of them.
+            family = CLASS_HOMES[name].partition(".")[0]
+            adopted.entry_point = adopted._entry_point = f"gym.envs.{family}:{name}"
+            del adopted.kwargs["gymnasium_id"]
 
 
 def _is_stock(new: Any) -> bool:

@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
 from ...imports import gym_api
-from ...spaces import to_gymnasium_space
+from ...spaces import ordered_bounds, to_gymnasium_space
 from . import prng, seeding
 
 __all__ = [
@@ -76,7 +76,9 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
         shape = tuple(int(length) for length in np.atleast_1d(shape))
         dtype = np.dtype(np.float32 if dtype is None else dtype)
         low, high = (np.broadcast_to(bound, shape) for bound in (low, high))
-        super().__init__(_as_bound(low, dtype), _as_bound(high, dtype), shape, dtype.type, seed)
+        bounds = _as_bound(low, dtype), _as_bound(high, dtype)
+        super().__init__(*ordered_bounds(*bounds), shape, dtype.type, seed)
+        self.low, self.high = bounds
         if dtype.kind != "f":
             self.bounded_below, self.bounded_above = low > -np.inf, high < np.inf
 
@@ -116,8 +118,15 @@ def _as_bound(bound: np.ndarray, dtype: np.dtype) -> np.ndarray:
 
 class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
     def __init__(self, n: Any, seed: Any = None, start: int = 0) -> None:
-        super().__init__(int(n) if n == int(n) else n, seed=seed, start=start)
-        self.n, self.start = int(self.n), int(self.start)  # type: ignore[assignment]
+        super().__init__(1, seed=seed)
+        # gym took any `n`: 0 as a placeholder, or one far beyond int64.
+        is_whole = isinstance(n, int | float | np.integer | np.floating) and n % 1 == 0
+        self.n, self.start = int(n) if is_whole else n, int(start)  # type: ignore[assignment]
+
+    def contains(self, x: Any) -> bool:
+        is_scalar = isinstance(x, np.generic | np.ndarray) and x.shape == ()
+        is_integer = isinstance(x, int) or (is_scalar and x.dtype.kind in "iu")
+        return bool(is_integer and self.start <= int(x) < self.start + self.n)
 
     def sample(self, *args: Any, **kwargs: Any) -> Any:
         if args or kwargs or not self._is_classic():
@@ -161,7 +170,8 @@ def _holds_pairs(nvec: Any) -> bool:
         return False
     if (table <= 0).any():
         return True
-    if isinstance(nvec, np.ndarray) or gym_api() == "0.26":
+    no_choice = (table[:, 0] == table[:, 1]).all()
+    if no_choice or isinstance(nvec, np.ndarray) or gym_api() == "0.26":
         return False
     warnings.warn(
         f"MultiDiscrete({nvec}) is read as [low, high] pairs, as up to gym 0.9.4. "

@@ -51,9 +51,14 @@ class OrderEnforcing(Wrapper):
         return self.env.step(action)
 
 
+def is_vector(env: Any) -> bool:
+    return getattr(env, "is_vector_env", False)
+
+
 class RecordEpisodeStatistics(Wrapper):
     def __init__(self, env: Any, deque_size: int = 100) -> None:
         super().__init__(env)
+        self.num_envs = getattr(env, "num_envs", 1)
         self.episode_count = 0
         self.return_queue: deque[Any] = deque(maxlen=deque_size)
         self.length_queue: deque[int] = deque(maxlen=deque_size)
@@ -61,7 +66,8 @@ class RecordEpisodeStatistics(Wrapper):
         self._start_episode()
 
     def _start_episode(self) -> None:
-        self._total, self._length = np.zeros(1, np.float32), 0  # gym summed in single precision.
+        self.episode_returns = np.zeros(self.num_envs, np.float32)  # As gym summed them.
+        self.episode_lengths = np.zeros(self.num_envs, np.int32)
 
     def reset(self, **kwargs: Any) -> Any:
         self._start_episode()
@@ -69,16 +75,18 @@ class RecordEpisodeStatistics(Wrapper):
 
     def step(self, action: Any) -> Any:
         observation, reward, *ends, info = self.env.step(action)
-        self._total += reward
-        self._length += 1
-        if any(ends):
+        self.episode_returns += reward
+        self.episode_lengths += 1
+        infos = list(info) if is_vector(self.env) else [info]
+        for index in np.flatnonzero(np.any(ends, axis=0)):
+            total, length = self.episode_returns[index], self.episode_lengths[index]
             seconds = round(time.perf_counter() - self._started, 6)
-            info = {**info, "episode": {"r": self._total[0], "l": self._length, "t": seconds}}
-            self.return_queue.append(self._total[0])
-            self.length_queue.append(self._length)
+            infos[index] = {**infos[index], "episode": {"r": total, "l": length, "t": seconds}}
+            self.return_queue.append(total)
+            self.length_queue.append(length)
             self.episode_count += 1
-            self._start_episode()
-        return observation, reward, *ends, info
+            self.episode_returns[index] = self.episode_lengths[index] = 0
+        return observation, reward, *ends, infos if is_vector(self.env) else infos[0]
 
 
 class ClipAction(ActionWrapper):
@@ -127,11 +135,11 @@ class NormalizeReward(Wrapper):
         super().__init__(env)
         self.gamma, self.epsilon = gamma, epsilon
         self.return_rms = running_moments(())
-        self.returns = np.zeros(1)
+        self.returns = np.zeros(getattr(env, "num_envs", 1))
 
     def step(self, action: Any) -> Any:
         observation, reward, *ends, info = self.env.step(action)
         discounted = self.gamma * self.returns + reward
         self.return_rms.update(discounted)
-        self.returns = np.zeros(1) if any(ends) else discounted
+        self.returns = np.where(np.any(ends, axis=0), 0, discounted)
         return observation, reward / np.sqrt(self.return_rms.var + self.epsilon), *ends, info

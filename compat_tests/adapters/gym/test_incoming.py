@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-import random
 
 import gymnasium
 import numpy as np
@@ -10,7 +9,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from compat_tests.adapters.gym.helpers import play_new, play_old, table
-from compat_tests.adapters.gym.old_envs import ERAS, Classic, ReturnsInfo, Underscored, Walk, gym
+from compat_tests.adapters.gym.old_envs import ERAS, Classic, ReturnsInfo, Underscored, gym
 from gymport.adapters import to_gymnasium
 from gymport.adapters.convert import detect_api
 from gymport.envs.errors import UsageError
@@ -201,36 +200,6 @@ def test_an_observation_that_looks_like_a_pair_with_info_stays_whole():
     assert fixed(space, (1, {"a": 0})).reset() == ((1, {"a": 0}), {})
 
 
-def test_a_number_named_seed_does_not_hide_the_method():
-    old = Classic()
-    old.seed = 7
-    env = to_gymnasium(gym.Wrapper(old))
-    assert env.reset(seed=2)[0] == to_gymnasium(Classic()).reset(seed=2)[0]
-    assert old.seed == 7
-
-
-class Unseeded(Walk):
-    def _seed(self):
-        pass
-
-    def reset(self):
-        return np.array([self.np_random.uniform()])
-
-    def step(self, action):
-        return np.array([np.random.normal() + random.random()]), 0, False, {}
-
-
-def test_an_env_with_no_real_seed_method_is_seeded_without_touching_the_callers_draws():
-    old = Unseeded()
-    old.np_random = np.random.RandomState()
-    env = to_gymnasium(old)
-    np.random.seed(8)
-    first = table(play_new(env, 1, 3))
-    assert np.random.uniform() == np.random.RandomState(8).uniform()
-    assert np.array_equal(first, table(play_new(env, 1, 3)))
-    assert (first[:, 0] != table(play_new(env, 2, 3))[:, 0]).all()
-
-
 @pytest.mark.skipif(not hasattr(gym.Env, "seed"), reason="gym 0.26's wrappers need five results")
 def test_underscore_wrappers():
     class Halved(gym.RewardWrapper):
@@ -240,3 +209,49 @@ def test_underscore_wrappers():
     env = to_gymnasium(Halved(Underscored()))
     env.reset(seed=0)
     assert env.step(0)[1] == 0.5
+
+
+@pytest.mark.skipif(not hasattr(gym.Env, "seed"), reason="gym 0.26's wrappers need five results")
+def test_a_wrapper_with_one_public_method_and_one_underscored():
+    class Mixed(gym.Wrapper):
+        def reset(self):
+            return self.env.reset()
+
+        def _step(self, action):
+            return self.env.step(action)[0], 7, False, {}
+
+    env = to_gymnasium(Mixed(Classic()))
+    env.reset()
+    assert env.step(0)[1] == 7
+
+
+@pytest.mark.parametrize("done", [[False, False], {"__all__": False}, np.zeros(2, bool)])
+def test_a_flag_for_each_agent_is_not_taken_for_an_end(done):
+    class Team(Classic):
+        def step(self, action):
+            return self.place, 0, done, {}
+
+    env = to_gymnasium(Team())
+    env.reset()
+    with pytest.raises(UsageError, match="each agent"):
+        env.step(0)
+
+
+def test_a_list_of_spaces_and_prices_named_close():
+    old = Classic()
+    old.action_space, old.close = [gym.spaces.Discrete(2), gym.spaces.Discrete(3)], [9.5]
+    with to_gymnasium(old) as env:
+        assert env.action_space == spaces.Tuple([spaces.Discrete(2), spaces.Discrete(3)])
+
+
+def test_an_info_that_is_none_only_now_and_then():
+    infos = iter([{}, None])
+
+    class Terse(Classic):
+        def step(self, action):
+            return 0, 0, False, next(infos)
+
+    old = Terse()
+    old.observation_space = gym.spaces.Discrete(2)
+    env = to_gymnasium(old)
+    assert [env.step(0)[-1] for _ in range(2)] == [{}, {}]

@@ -138,3 +138,20 @@ def test_shimmy_accepts_the_result(api, adapter):
     assert np.array_equal(
         table(play_new(env, 5)), table(play_new(gymnasium.make("Pendulum-v1"), 5))
     )
+
+
+def test_old_wrappers_draw_from_the_envs_stream_with_randint():
+    env, twin = to_gym(Reach()), Reach()
+    env.seed(1)
+    env.reset()
+    twin.reset(seed=1)
+    drawn = [env.unwrapped.np_random.randint(1, 999) for _ in range(3)]
+    assert drawn == [twin.np_random.integers(1, 999) for _ in range(3)]
+
+
+def test_a_goal_env_is_one_of_gyms():
+    env = to_gym(gymnasium.make("gymport.envs:GridReach-v0"))
+    goal = env.reset()["desired_goal"]
+    assert isinstance(env, getattr(gym, "GoalEnv", gym.Env))
+    expected = env.gymnasium_env.unwrapped.compute_reward(goal, goal, {})
+    assert pickle.loads(pickle.dumps(env)).compute_reward(goal, goal, {}) == expected

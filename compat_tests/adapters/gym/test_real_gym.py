@@ -135,3 +135,17 @@ def test_our_ids_can_be_registered():
     assert isinstance(env.unwrapped, gym.Env)
     expected = table(play_new(gymnasium.make("Platoon-v6"), 2, 30))
     assert np.array_equal(table(play_directly(env, 2, 30)), expected)
+
+
+def test_an_env_that_truncates_on_the_step_of_gyms_limit_is_not_said_to_have_finished():
+    real_gym(last=25)
+    register_in_gym("GridCollect-v0")
+    env = gym.make("GridCollect-v0")
+    env.reset()
+    *_, done, info = [env.step(0) for _ in range(env.spec.max_episode_steps)][-1]
+    assert done and info["TimeLimit.truncated"] is True
+
+
+def test_a_registered_id_keeps_its_limit():
+    register_in_gym("GridReach-v0")
+    assert without_time_limit(gym.make("GridReach-v0"))[1] == 50

@@ -81,7 +81,7 @@ def test_gym_env_of_rllab_makes_a_registered_env(gym):
 
     gym.register("TestDice-v0", entry_point=Dice, max_episode_steps=4)
     env = GymEnv("TestDice-v0")
-    assert (env.horizon, env.reset().shape) == (4, (2,))
+    assert (env.horizon, np.shape(env.reset())) == (4, (2,))
 
 
 def test_a_built_in_env_registered_with_other_settings(gym):

@@ -37,6 +37,7 @@ def test_built_in_episodes_of_the_later_api(env_id):
 @pytest.mark.parametrize("env_id", ["Blackjack-v0", "FrozenLake-v0", "FrozenLake8x8-v0"])
 def test_retired_ids_said_to_be_unchanged(env_id):
     assert_same(both(lambda gym: table(play_old(gym.make(env_id), 11, 600)), 17))
+    assert_same(both(lambda gym: gym.spec(env_id).reward_threshold, 17))
 
 
 def test_seeding():
@@ -135,3 +136,32 @@ def test_gym_reads_the_monitors_files(tmp_path):
         env.close()
     results = real.wrappers.monitor.load_results(str(tmp_path))
     assert results["episode_rewards"] == env.get_episode_rewards() != []
+
+
+@pytest.mark.parametrize("env_id", BUILT_IN)
+def test_what_scripts_read_off_built_in_envs(env_id):
+    def scenario(gym):
+        env = gym.make(env_id)
+        bounds = [getattr(env.observation_space, side, None) for side in ("low", "high")]
+        moves = getattr(env, "P", None)
+        is_tabular = isinstance(env.unwrapped, gym.envs.toy_text.discrete.DiscreteEnv)
+        spec = env.spec
+        return bounds, moves, is_tabular, spec.entry_point, spec.reward_threshold
+
+    assert_same(both(scenario))
+
+
+def test_a_vector_env_under_wrappers():
+    def scenario(gym):
+        env = gym.vector.SyncVectorEnv([lambda: gym.make("CartPole-v0")] * 3)
+        counted = gym.wrappers.RecordEpisodeStatistics(env)
+        env = gym.wrappers.NormalizeReward(gym.wrappers.NormalizeObservation(counted))
+        env.seed(2)
+        env.action_space.seed(3)
+        rows = [env.reset(), env.observation_space.high]
+        for _ in range(60):
+            *results, infos = env.step(env.action_space.sample())
+            rows.append([*results, [info.get("episode", {}).get("l") for info in infos]])
+        return rows, list(counted.return_queue)
+
+    assert_same(both(scenario))
