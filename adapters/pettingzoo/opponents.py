@@ -1,6 +1,9 @@
 """Who fills the other seats: random moves, a policy, or a weighted mix of these."""
 
+import contextlib
 import copy
+import warnings
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +16,9 @@ from gymport.envs.settings import real_number
 from ..policy import Player, Policy
 
 UNIFORM = "uniform"
+
+# By the id of a policy, the opponent whose running episode it remembers.
+_BORROWERS: "weakref.WeakValueDictionary[int, Opponent]" = weakref.WeakValueDictionary()
 
 
 class UniformPolicy:
@@ -63,5 +69,28 @@ class Opponent:
         self.player = self._players[0]
 
     def reset(self, rng: np.random.Generator) -> None:
+        self.finish()
         self.player = self._players[rng.choice(len(self._players), p=self._chances)]
+        if hasattr(self.player.policy, "reset"):
+            if borrower := _BORROWERS.get(id(self.player.policy)):
+                borrower._continue_with_copy()
+            _BORROWERS[id(self.player.policy)] = self
         self.player.reset(int(rng.integers(2**31)))
+
+    def finish(self) -> None:
+        """The episode is over, so another seat may reset the policy."""
+        if _BORROWERS.get(id(self.player.policy)) is self:
+            del _BORROWERS[id(self.player.policy)]
+
+    def _continue_with_copy(self) -> None:
+        """Seats may share a policy, but not its memory. The next episode takes the policy itself
+        again, with whatever it has learnt by then."""
+        shared = self.player.policy
+        with contextlib.suppress(Exception):  # A native object may refuse with any kind of error.
+            self.player = Player(copy.deepcopy(shared))
+        if self.player.policy is shared:
+            warnings.warn(
+                "Several seats play against one policy that cannot be copied, so each resets it "
+                "in the others' episodes. Give each seat an opponent of its own.",
+                stacklevel=4,
+            )

@@ -11,8 +11,8 @@ from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from gymport.envs.base import CoreEnv, checked_action
-from gymport.envs.errors import UsageError, unknown_name
-from gymport.envs.platoon.game import AGENTS, PlatoonGame
+from gymport.envs.errors import UsageError
+from gymport.envs.platoon.game import AGENTS, PlatoonGame, checked_agent
 from gymport.envs.platoon.settings import GAME_IDS, MAX_STEPS, TASKS, platoon_settings
 from gymport.envs.settings import whole_number
 
@@ -28,7 +28,7 @@ class PlatoonParallelEnv(pettingzoo.ParallelEnv):
     """Both players move at once. `game` reads and sets the true state, and draws the timeline."""
 
     def __init__(self, game: PlatoonGame) -> None:
-        self.game, self.settings, self.render_mode = game, game.settings, game.render_mode
+        self.game, self.settings = game, game.settings
         self.metadata = {**CoreEnv.metadata, "name": game.settings.id, "is_parallelizable": True}
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
@@ -36,11 +36,19 @@ class PlatoonParallelEnv(pettingzoo.ParallelEnv):
         self.action_spaces = dict(game.action_spaces)
         self.state_space = game.state_space
 
+    @property
+    def render_mode(self) -> str | None:
+        return self.game.render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self.game.render_mode = mode
+
     def observation_space(self, agent: str) -> spaces.Space:
-        return self.observation_spaces[_known(agent)]
+        return self.observation_spaces[checked_agent(agent)]
 
     def action_space(self, agent: str) -> spaces.Space:
-        return self.action_spaces[_known(agent)]
+        return self.action_spaces[checked_agent(agent)]
 
     def reset(
         self,
@@ -93,12 +101,6 @@ class _InTurns(parallel_to_aec_wrapper):
             # Left to the game, a bad first move would fail only when it can't be taken back.
             action = checked_action(action, self.action_space(agent).n)
         super().step(action)
-
-
-def _known(agent: str) -> str:
-    if agent not in AGENTS:
-        raise unknown_name("agent", agent, AGENTS)
-    return agent
 
 
 def parallel_env(

@@ -1,6 +1,7 @@
 """One player's side of a PettingZoo game, as a Gymnasium env."""
 
 import copy
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,6 +23,8 @@ Outcome = tuple[Any, float, bool, bool, Info]
 
 # The game gets the seed itself, and the opponents must not repeat its draws.
 _OPPONENT_STREAM = (0x5EA7,)
+# By the id of a game, the seat that reset it last.
+_OCCUPANTS: "weakref.WeakValueDictionary[int, Seat]" = weakref.WeakValueDictionary()
 
 
 def _mask_in(observation: Any, info: Mapping[str, Any]) -> Any:
@@ -29,6 +32,13 @@ def _mask_in(observation: Any, info: Mapping[str, Any]) -> Any:
     if isinstance(observation, Mapping) and "action_mask" in observation:
         return observation["action_mask"]
     return info.get("action_mask")
+
+
+def _checked_move(move: Any, space: gymnasium.Space) -> Any:
+    """Moves in other spaces are left to the game."""
+    if isinstance(space, gymnasium.spaces.Discrete) and space.start == 0:
+        return checked_action(move, int(space.n))
+    return move
 
 
 class Seat(gymnasium.Env):
@@ -41,9 +51,8 @@ class Seat(gymnasium.Env):
         self.observation_space = game.observation_space(agent)
         self.action_space = game.action_space(agent)
         self.metadata = {"render_modes": [], **game.metadata}
-        self.render_mode = getattr(game, "render_mode", None)
         others = [other for other in game.possible_agents if other != agent]
-        # A policy may have a memory, which two seats must not share.
+        # A policy may have a memory, which two players must not share.
         self._opponents = {
             other: Opponent(
                 copy.deepcopy(opponent) if index else opponent, game.action_space(other)
@@ -53,6 +62,14 @@ class Seat(gymnasium.Env):
         self._opponent_rng = np.random.default_rng()
         self._latest: tuple[Any, Info] | None = None
         self._running = False
+
+    @property
+    def render_mode(self) -> str | None:
+        return getattr(self.game, "render_mode", None)
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self.game.unwrapped.render_mode = mode
 
     @property
     def settings(self) -> Any:
@@ -72,6 +89,7 @@ class Seat(gymnasium.Env):
             self._opponent_rng = np.random.default_rng(stream)
         for opponent in self._opponents.values():
             opponent.reset(self._opponent_rng)
+        _OCCUPANTS[id(self.game.unwrapped)] = self
         observation, info = self._begin(seed, options)
         self._latest, self._running = (observation, info), True
         return observation, dict(info)
@@ -79,12 +97,18 @@ class Seat(gymnasium.Env):
     def step(self, action: Any) -> Outcome:
         if not self._running:
             raise ResetNeeded("No episode is running. Call reset() before step().")
-        space = self.action_space
-        if isinstance(space, gymnasium.spaces.Discrete) and space.start == 0:
-            # Before the opponents move, so that a refused action costs them no draw.
-            action = checked_action(action, int(space.n))
+        if _OCCUPANTS.get(id(self.game.unwrapped), self) is not self:
+            raise UsageError(
+                "Another seat has reset this game in mid-episode. Make a game for each seat, "
+                'or give an id, as in seat("Platoon-v6", agent).'
+            )
+        # Before the opponents move, so that a refused action costs them no draw.
+        action = _checked_move(action, self.action_space)
         observation, reward, terminated, truncated, info = self._advance(action)
         self._latest, self._running = (observation, info), not (terminated or truncated)
+        if not self._running:
+            for opponent in self._opponents.values():
+                opponent.finish()
         return observation, float(reward), bool(terminated), bool(truncated), dict(info)
 
     def action_masks(self) -> np.ndarray | None:
@@ -104,7 +128,13 @@ class Seat(gymnasium.Env):
         self.game.close()
 
     def _move_of(self, other: Any, observation: Any, info: Info) -> Any:
-        return self._opponents[other].player.act(observation, _mask_in(observation, info), info)
+        move = self._opponents[other].player.act(observation, _mask_in(observation, info), info)
+        try:
+            return _checked_move(move, self.game.action_space(other))
+        except UsageError as error:
+            raise UsageError(
+                f"The opponent that plays {other!r} made a bad move. {error}"
+            ) from None
 
     def _never_moves(self) -> UsageError:
         return UsageError(f"{self.agent!r} has no first move in this episode. Take another seat.")

@@ -12,7 +12,7 @@ from .env import PlatoonEnv
 from .layout import NO_TARGET
 from .views import AGENTS, ATTACKER, DEFENDER
 
-__all__ = ["AGENTS", "PlatoonGame"]
+__all__ = ["AGENTS", "PlatoonGame", "checked_agent"]
 
 Observations = dict[str, np.ndarray]
 Infos = dict[str, dict[str, np.ndarray]]
@@ -23,13 +23,14 @@ def split_actions(actions: Any) -> tuple[Any, Any]:
     if not isinstance(actions, Mapping) or DEFENDER not in actions:
         raise UsageError('Give the actions as a dict: {"defender": action, "attacker": target}.')
     for agent in actions:
-        _check_agent(agent)
+        checked_agent(agent)
     return actions[DEFENDER], actions.get(ATTACKER)
 
 
-def _check_agent(agent: str) -> None:
+def checked_agent(agent: str) -> str:
     if agent not in AGENTS:
         raise unknown_name("agent", agent, AGENTS)
+    return agent
 
 
 class PlatoonGame:
@@ -47,10 +48,18 @@ class PlatoonGame:
         self._env = PlatoonEnv(id, env_config, render_mode, **settings)
         self.settings = self._env.settings
         self.settings.require_attacker()
-        self.metadata, self.render_mode = self._env.metadata, render_mode
+        self.metadata = self._env.metadata
         self.observation_spaces = views.observation_spaces(self.settings.rules)
         self.action_spaces = views.action_spaces(self.settings)
         self.state_space = views.state_space(self.settings.rules)
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._env.render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._env.render_mode = mode
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -69,15 +78,15 @@ class PlatoonGame:
         return self._observations(), rewards, terminated, truncated, self._infos()
 
     def observe(self, agent: str) -> np.ndarray:
-        _check_agent(agent)
+        checked_agent(agent)
         self._env._require_reset("observe")
         if agent == DEFENDER:
             return self._env.last_observation()
         return views.attacker_observations(self.settings.rules, self._env.arrays)[0]
 
     def action_mask(self, agent: str) -> np.ndarray:
-        _check_agent(agent)
-        return self._infos()[agent]["action_mask"]
+        self._env._require_reset("action_mask")
+        return self._infos()[checked_agent(agent)]["action_mask"]
 
     def state(self) -> np.ndarray:
         """Everything, for a centralised critic."""
@@ -92,7 +101,7 @@ class PlatoonGame:
         return {agent: {"action_mask": mask[0].astype(np.int8)} for agent, mask in masks.items()}
 
     def get_action_meanings(self, agent: str) -> list[str]:
-        _check_agent(agent)
+        checked_agent(agent)
         if agent == DEFENDER:
             return self._env.get_action_meanings()
         return [f"ATTACK_{vehicle}" for vehicle in range(self.settings.num_vehicles)]

@@ -128,6 +128,7 @@ class PlatoonVectorGame(PlatoonVectorEnv):
         return observations, {DEFENDER: rewards, ATTACKER: 0.0 - rewards}, *rest  # type: ignore[return-value]
 
     def action_masks(self) -> dict[str, np.ndarray]:
+        self._require_reset("action_masks")
         return views.action_masks(self.settings, self._state)
 
     def state(self) -> np.ndarray:

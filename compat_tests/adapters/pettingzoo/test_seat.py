@@ -1,4 +1,6 @@
+import itertools
 import pickle
+import threading
 
 import numpy as np
 import pytest
@@ -148,3 +150,55 @@ def test_takes_a_seat_at_one_of_pettingzoos_own_games(agent):
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(UsageError, match=message):
         seat(*arguments)
+
+
+def side_by_side(opponents):
+    envs = [seat("Platoon-v6", "attacker", one, max_cycles=30) for one in opponents]
+    trace = [env.reset(seed=seed) for seed, env in enumerate(envs)]
+    for _, env in itertools.product(range(70), envs):
+        trace.append(env.step(0))
+        if any(trace[-1][2:4]):
+            trace.append(env.reset())
+    return trace
+
+
+@pytest.mark.parametrize("name", ["monitor-tolerant", "random"])
+def test_seats_that_share_an_opponent_do_not_share_its_memory(name):
+    policies = [DEFENDERS[name](platoon.parallel_env()) for _ in range(3)]
+    assert data_equivalence(side_by_side(policies), side_by_side(policies[:1] * 3))
+
+
+def test_seats_that_take_turns_play_the_opponent_itself():
+    diary = Diary()
+    envs = [seat("Platoon-v6", "defender", diary, max_cycles=1) for _ in range(2)]
+    for env in envs:
+        env.reset()
+        env.step(0)
+    assert all(env.opponents["attacker"] is diary for env in envs)
+
+
+def test_a_shared_opponent_that_cannot_be_copied_gets_a_warning():
+    diary = Diary()
+    diary.lock = threading.Lock()
+    first, second = (seat("Platoon-v6", "defender", diary) for _ in range(2))
+    first.reset()
+    with pytest.warns(UserWarning, match="opponent of its own"):
+        second.reset()
+
+
+@pytest.mark.parametrize("make", [platoon.parallel_env, platoon.env])
+def test_seats_share_a_game_only_in_turn(make):
+    game = make()
+    first, second = seat(game, "defender"), seat(game, "attacker")
+    alone = run(first, seed=0)
+    second.reset()
+    with pytest.raises(UsageError, match="a game for each seat"):
+        first.step(0)
+    assert data_equivalence(run(first, seed=0), alone)
+
+
+def test_a_bad_move_of_the_opponent_is_not_blamed_on_the_caller():
+    env = seat("Platoon-v6", "defender", lambda observation: 10)
+    env.reset()
+    with pytest.raises(UsageError, match=r"opponent that plays 'attacker'.*Action 10"):
+        env.step(0)

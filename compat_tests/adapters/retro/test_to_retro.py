@@ -184,3 +184,12 @@ def test_the_discretizer_refuses_buttons_that_the_gamepad_would_drop():
 def test_retro_games_are_told_by_their_console():
     assert all(map(is_retro_game, ["Airstriker-Genesis", "Airstriker-Genesis-v0", "Joust-Nes"]))
     assert not any(map(is_retro_game, ["Platoon-v6", "CartPole-v1", "my-Nes.py:Env", "Nothing"]))
+
+
+def test_a_game_or_seat_made_without_a_render_mode_draws_all_the_same():
+    framework("pettingzoo")
+    from gymport.adapters.pettingzoo import platoon, seat
+
+    for make in platoon.parallel_env, lambda **mode: seat("Platoon-v6", "attacker", **mode):
+        plain, drawing = to_retro(make()), to_retro(make(render_mode="rgb_array"))
+        assert np.array_equal(plain.reset(seed=0)[0], drawing.reset(seed=0)[0])
