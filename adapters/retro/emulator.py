@@ -112,6 +112,8 @@ class Emulator(Console, RetroEnv):
         return masks
 
     def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
+        if not hasattr(self, "em"):
+            raise UsageError("This env is closed. Make a new one.")
         mode, self.render_mode = self.render_mode, "rgb_array"  # Console.reset shows the frame.
         RetroEnv.reset(self)
         self.render_mode = mode

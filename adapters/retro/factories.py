@@ -1,6 +1,7 @@
 """The ways into a pipeline: plain keywords, or the `args` namespace of a training script."""
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -103,13 +104,21 @@ def _game_of(args: Any) -> GameName:
 def _from_args(
     args: Any, num_envs: int, sticky: bool, skip: bool, **keywords: Any
 ) -> "RetroVecEnv":
+    is_mlp = getattr(args, "nn", None) == "MlpPolicy"
+    reward = getattr(args, "rf", None)
+    if reward and not is_mlp:
+        warnings.warn(
+            f"args.rf applies only to MlpPolicy, so the game's own reward is used, not {reward!r}. "
+            "make_vec_env(reward=...) applies one to any policy.",
+            stacklevel=3,
+        )
     return make_vec_env(
         _game_of(args),
         num_envs,
-        policy="MlpPolicy" if getattr(args, "nn", None) == "MlpPolicy" else "CnnPolicy",
+        policy="MlpPolicy" if is_mlp else "CnnPolicy",
         frame_skip=FRAME_SKIP if skip else 1,
         stickprob=STICKPROB if sticky and skip else -1,
-        reward=getattr(args, "rf", None),
+        reward=reward if is_mlp else None,
         seed=0,
         **keywords,
     )
@@ -125,7 +134,7 @@ def init_env(
     use_display: bool = False,
     use_frame_skip: bool = True,
 ) -> "VecEnv":
-    """`make_vec_env` with seed 0, for game `args.env`, policy `args.nn` and reward `args.rf`."""
+    """`make_vec_env` with seed 0 for `args.env` and `args.nn`. An MLP's reward is `args.rf`."""
     if use_display:
         open_display()  # Without a screen, fail before any log is replaced.
     keywords = {"state": state, "num_players": num_players, "monitor_dir": output_path}

@@ -11,7 +11,7 @@ import gymnasium
 
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
-from gymport.envs.settings import whole_number
+from gymport.envs.settings import one_of, whole_number
 
 from . import library
 from .console import MAX_PLAYERS, Console, SavedState
@@ -44,6 +44,8 @@ class Game:
             return cls(name, state, players, settings, source=game)
         if not isinstance(game, str):
             raise UsageError(f"game must be an id or a function that makes an env, not {game!r}.")
+        settings = dict(settings)
+        one_of("render_mode", settings.pop("render_mode", "rgb_array"), ["rgb_array"])
         if not library.is_retro_game(game):
             game = game.removeprefix("gymport.envs:")
             return cls(game, state, players, settings, source=gymnasium.registry.get(game))
@@ -82,7 +84,8 @@ class Game:
         if isinstance(self.state, str):
             raise UsageError(f"{self.name} has no saved states such as {self.state!r}. Give None.")
         settings = dict(self.settings)
-        # Scripts pass this whatever the game, and a gamepad filters nothing.
+        # Scripts pass these whatever the game. An env has no integration, and a gamepad no filter.
+        settings.pop("inttype", None)
         restriction = getattr(settings.pop("use_restricted_actions", None), "name", "ALL")
         if restriction not in ("ALL", "FILTERED"):
             raise UsageError(f"Actions.{restriction} is for emulators. Use a ButtonDiscretizer.")

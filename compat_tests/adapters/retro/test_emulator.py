@@ -237,3 +237,10 @@ def test_a_scenario_that_is_loaded_later_takes_effect(tmp_path):
         assert [env.step(pad())[1] for _ in range(3)] == [0, 0, 0]
         env.data.load(None, str(path))
         assert env.step(pad())[1] == 2
+
+
+def test_a_closed_emulator_says_so():
+    env = make_retro(game=AIRSTRIKER)
+    env.close()
+    with pytest.raises(UsageError, match="closed"):
+        env.reset()

@@ -120,7 +120,22 @@ def test_a_registered_observation_and_reward_reach_the_workers(opened):
     (vector,), (reward,), _, (info,) = env.step([pad()])
     assert (vector.tolist(), reward) == ([info["lives"] / 4], -1)
     with pytest.raises(UsageError, match="Did you mean 'alive'"):
-        init_env(None, 1, None, 1, script_args(rf="alife"))
+        init_env(None, 1, None, 1, script_args(nn="MlpPolicy", rf="alife"))
+
+
+def test_a_script_with_a_cnn_keeps_the_reward_of_the_game(opened):
+    register_game(AIRSTRIKER, rewards={"doom": lambda before, after: -1})
+    with pytest.warns(UserWarning, match="args.rf applies only to MlpPolicy"):
+        env = opened(init_env(None, 1, None, 1, script_args(rf="doom")))
+    env.reset()
+    assert env.step([pad()])[1] == [0]
+
+
+def test_keywords_meant_for_an_emulator_do_not_stop_a_switch_of_game(opened):
+    keywords = {"render_mode": "rgb_array", "inttype": None, "frame_skip": 1}
+    assert opened(make_vec_env("GridReach-v0", **keywords)).reset().shape == (1, 84, 84, 4)
+    with pytest.raises(UsageError, match="render_mode"):
+        make_vec_env(AIRSTRIKER, render_mode="human")
 
 
 def test_an_id_that_the_caller_registered_is_evaluated_unclipped(opened, monkeypatch):
