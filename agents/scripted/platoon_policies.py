@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gymport.envs.errors import UsageError
 from gymport.envs.platoon.layout import (
     ATTACK,
     CYCLING,
@@ -14,6 +15,7 @@ from gymport.envs.platoon.layout import (
     defender_blocks,
 )
 from gymport.envs.platoon.settings import PlatoonSettings
+from gymport.envs.platoon.views import ATTACKER, DEFENDER, observation_spaces
 
 
 def fatal_chance(severities: np.ndarray, probs: np.ndarray) -> np.ndarray:
@@ -42,11 +44,21 @@ def best_action(scores: np.ndarray) -> np.ndarray:
 class _Scripted:
     """`choose` takes one observation. A policy without memory also takes a batch."""
 
+    role = DEFENDER
+
     def __init__(self, settings: PlatoonSettings) -> None:
         self.rules = settings.rules
+        self._game = f"{settings.id} with {settings.num_vehicles} vehicles"
+        self._shape = observation_spaces(self.rules)[self.role].shape
 
     def __call__(self, observation: Any) -> int:
-        return int(self.choose(np.asarray(observation)))
+        observation = np.asarray(observation)
+        if observation.shape != self._shape:
+            raise UsageError(
+                f"This policy plays the {self.role} of {self._game}, whose observation has the "
+                f"shape {self._shape}, not {observation.shape}. Build one for this game and seat."
+            )
+        return int(self.choose(observation))
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -226,6 +238,8 @@ class PatrolInTurns(_Remembering):
 
 class Greedy(_Scripted):
     """Attacks the member whose attack is expected to do most harm."""
+
+    role = ATTACKER
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         members, values, probs = attacker_blocks(self.rules, observation)

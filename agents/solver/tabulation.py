@@ -48,6 +48,11 @@ class _Witness:
 
 def tabulate(instance: Instance, policy: Policy, role: str, progress: bool) -> np.ndarray:
     """By step, state and move. A state that the policy never meets has a row of zeros."""
+    if not callable(policy):
+        raise UsageError(
+            f"A policy is a callable, not {policy!r}. "
+            "gymport.agents.lookup.find_policy turns a name or path into one."
+        )
     if isinstance(policy, TablePolicy):
         policy.check_fits(instance.settings, role)
         return policy.table

@@ -115,3 +115,12 @@ def test_the_fatal_chance_equals_a_count_of_all_outcomes():
         for hits in itertools.product((0, 1), repeat=4)
     )
     np.testing.assert_allclose(fatal_chance(severities, probs), counted, atol=1e-12)
+
+
+def test_a_policy_refuses_the_observation_of_another_game_or_seat():
+    game = PlatoonGame("Platoon-v6")
+    seen = game.reset(seed=0)[0]["defender"]
+    smaller = PlatoonGame("Platoon-v6", num_vehicles=5)
+    for policy in DEFENDERS["admit-safe"](smaller), ATTACKERS["greedy"](game):
+        with pytest.raises(UsageError, match=r"not \(100,\)"):
+            policy(seen)

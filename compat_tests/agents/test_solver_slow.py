@@ -235,3 +235,8 @@ def test_a_cut_file_is_refused(tmp_path, length):
     (tmp_path / "cut.npz").write_bytes(FIXTURE.read_bytes()[:length])
     with pytest.raises(UsageError, match="not a solution"):
         solver.load_solution(tmp_path / "cut.npz")
+
+
+def test_a_name_in_place_of_a_policy_is_refused(small):
+    with pytest.raises(UsageError, match="find_policy"):
+        solver.exploitability(small, "uniform", "attacker")
