@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import unknown_name
-from ..settings import real_number, whole_number
+from ..settings import merge_settings, real_number, whole_number
 from .phases import LAST_PHASE
 from .scenarios import FINAL_BOSS, ORDINARY
 
@@ -32,7 +32,10 @@ class Curriculum:
     reach an env through its wrappers where an assignment stops at the outermost one.
     """
 
-    def __init__(self, phase: int, scenario: int, boss_probability: float) -> None:
+    def __init__(
+        self, phase: int, scenario: int, boss_probability: float, unknown: Mapping[str, Any]
+    ) -> None:
+        merge_settings(dict.fromkeys(("phase", "scenario", "boss_probability")), unknown)
         self.set_phase(phase)
         self.set_scenario(scenario)
         self.set_boss_probability(boss_probability)

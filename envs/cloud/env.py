@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from ..base import CoreEnv
 from ..errors import UsageError
-from ..settings import whole_number
+from ..settings import merge_settings, whole_number
 from . import observation, original_observation, render, rules
 from .actions import ACTION_COUNT, KIND_NAMES, write_mask
 from .curriculum import Curriculum, checked_phase, scenario_option
@@ -76,9 +76,10 @@ class CloudArenaEnv(_ArenaEnv, Curriculum):
         scenario: int = ORDINARY,
         boss_probability: float = 0.0,
         render_mode: str | None = None,
+        **unknown: Any,
     ) -> None:
         _ArenaEnv.__init__(self, True, render_mode)
-        Curriculum.__init__(self, phase, scenario, boss_probability)
+        Curriculum.__init__(self, phase, scenario, boss_probability, unknown)
         self.observation_space = observation.observation_space()
 
     def reset(
@@ -122,8 +123,10 @@ class OriginalCloudArenaEnv(_ArenaEnv):
         curriculum_ref: MutableSequence[int] | None = None,
         global_step_ref: MutableSequence[int] | None = None,
         render_mode: str | None = None,
+        **unknown: Any,
     ) -> None:
         super().__init__(False, render_mode)
+        merge_settings(dict.fromkeys(("curriculum_ref", "global_step_ref")), unknown)
         self.observation_space = spaces.Box(
             -np.inf, np.inf, (original_observation.OBSERVATION_SIZE,), np.float32
         )
@@ -137,9 +140,7 @@ class OriginalCloudArenaEnv(_ArenaEnv):
     def curriculum_level(self) -> int:
         return checked_phase(self._curriculum_ref[0], "curriculum_ref[0]")
 
-    def reset(
-        self, *, seed: int | None = None, options: Info | None = None
-    ) -> tuple[np.ndarray, Info]:
+    def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         phase, scenario = self.curriculum_level, scenario_option(options) or ORDINARY
         self._start_episode(seed)
         rng = _StandardRandom(UNSEEDED_BASE + self.arena.steps if seed is None else int(seed))

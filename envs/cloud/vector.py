@@ -69,8 +69,9 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
         autoreset_mode: Any = NEXT_STEP,
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
+        **unknown: Any,
     ) -> None:
-        Curriculum.__init__(self, phase, scenario, boss_probability)
+        Curriculum.__init__(self, phase, scenario, boss_probability, unknown)
         NativeVectorEnv.__init__(
             self,
             num_envs,

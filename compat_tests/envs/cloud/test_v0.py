@@ -117,3 +117,14 @@ def test_the_critical_resource_cannot_be_restarted():
 def test_a_bad_list_is_named(settings):
     with pytest.raises(UsageError, match=next(iter(settings))):
         make(**settings)
+
+
+def test_the_seed_and_options_may_be_positional_as_in_the_original():
+    by_name = make().reset(seed=3, options={"scenario": 2})[0]
+    assert np.array_equal(make().reset(3, {"scenario": 2})[0], by_name)
+
+
+@pytest.mark.parametrize("id", ["CloudArena-v0", "CloudArena-v1"])
+def test_an_unknown_setting_is_named(id):
+    with pytest.raises(UsageError, match="Unknown setting 'level'"):
+        gymnasium.make(id, level=3)
