@@ -41,10 +41,10 @@ def _step_batch(
     terminated: np.ndarray,
     truncated: np.ndarray,
 ) -> None:
-    for index in range(len(arenas)):
+    for index, rng in enumerate(generators):  # Numba iterates a list faster than it indexes one.
         if chosen[index]:
             arena = arenas[index]
-            rewards[index] = rules.step(arena, generators[index], actions[index])
+            rewards[index] = rules.step(arena, rng, actions[index])
             terminated[index] = arena.won
             truncated[index] = arena.steps >= EPISODE_STEPS
             write_observation(arena, observations[index])

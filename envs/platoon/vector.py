@@ -39,9 +39,9 @@ def _step_batch(
 ) -> None:
     chosen, actions, targets = moves
     rewards, terminated, truncated = outcome
-    for row in range(len(chosen)):
+    for row, rng in enumerate(generators):  # Numba iterates a list faster than it indexes one.
         if chosen[row]:
-            result = step(rules, state, row, generators[row], actions[row], targets[row])
+            result = step(rules, state, row, rng, actions[row], targets[row])
             rewards[row], terminated[row], truncated[row] = result
 
 
