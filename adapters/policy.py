@@ -9,6 +9,9 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+from gymnasium import spaces
+
 Policy = Callable[..., Any]
 
 
@@ -17,6 +20,20 @@ def _parameter_names(function: Callable[..., Any]) -> set[str]:
         return set(inspect.signature(function).parameters)
     except ValueError:  # Some built-ins have no signature.
         return set()
+
+
+def sample_allowed(space: spaces.Space, mask: Any) -> Any:
+    """A random action that the mask allows. That of a MultiDiscrete has its parts end to end."""
+    counts: Any = space.n if isinstance(space, spaces.Discrete) else getattr(space, "nvec", None)
+    if mask is None or counts is None or np.ndim(counts) > 1:
+        return space.sample()
+    allowed = np.hstack(mask) if isinstance(mask, tuple | list) else np.ravel(mask)
+    if allowed.size != np.sum(counts) or not allowed.any():
+        return space.sample()
+    flags = allowed.astype(bool).astype(np.int8)
+    if isinstance(space, spaces.Discrete):
+        return space.sample(flags)
+    return space.sample(tuple(np.split(flags, np.cumsum(counts)[:-1])))
 
 
 class Player:

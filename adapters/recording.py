@@ -29,9 +29,18 @@ def record(path: str | os.PathLike[str], fps: float) -> Iterator[AddFrame]:
         writer: AbstractContextManager[AddFrame]
         writer = _video(draft, fps) if suffix in VIDEO_CODECS else _pictures(draft, fps)
         with writer as add:
-            yield add
+            yield lambda frame: add(_as_rgb(frame))
         if not draft.exists():
             raise UsageError(f"There was no frame to write to {path}.")
+
+
+def _as_rgb(frame: np.ndarray) -> np.ndarray:
+    """A video would take any other bytes for RGB, and come out as noise."""
+    array = np.asarray(frame)
+    if array.dtype != np.uint8 or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
+        found = "None" if frame is None else f"{array.dtype} of shape {array.shape}"
+        raise UsageError(f"render() must give a uint8 array of shape (H, W, 3), not {found}.")
+    return array if array.shape[2:] == (3,) else np.asarray(Image.fromarray(array).convert("RGB"))
 
 
 @contextmanager
@@ -60,17 +69,19 @@ def _pictures(path: Path, fps: float) -> Iterator[AddFrame]:
 @contextmanager
 def _video(path: Path, fps: float) -> Iterator[AddFrame]:
     ffmpeg = require("imageio_ffmpeg", "video")
-    stream = None
+    stream, shape = None, None
 
     def add(frame: np.ndarray) -> None:
-        nonlocal stream
+        nonlocal stream, shape
         if stream is None:
-            height, width = frame.shape[:2]
+            height, width = shape = frame.shape[:2]
             codec = VIDEO_CODECS[path.suffix.lower()]
             stream = ffmpeg.write_frames(
                 str(path), (width, height), fps=fps, codec=codec, macro_block_size=2
             )
             stream.send(None)
+        if frame.shape[:2] != shape:
+            raise UsageError(f"A video's frames have one size, not {shape} and {frame.shape[:2]}.")
         stream.send(np.ascontiguousarray(frame))
 
     try:

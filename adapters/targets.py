@@ -1,10 +1,11 @@
 """Finds the env or policy that a command line names: an id, `file.py:Name` or `module:Name`."""
 
+import contextlib
 import importlib
 import inspect
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,13 +13,21 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.envs.errors import MissingDependency, UsageError, unknown_name
 
 
 def names_code(target: str) -> bool:
     """Whether this is `file.py:Name` or `module:Name`. Gymnasium's `module:Id-v0` is an id."""
     source, _, name = target.rpartition(":")
     return target.endswith(".py") or (bool(source) and name.isidentifier())
+
+
+@contextlib.contextmanager
+def _naming_missing_packages(target: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingDependency(f"{target} needs a package: {error}", name=error.name) from error
 
 
 def load_object(target: str) -> Any:
@@ -29,7 +38,8 @@ def load_object(target: str) -> Any:
         raise UsageError(f"Say what to take from the file, as in {target}:MyEnv.")
     source, _, name = target.rpartition(":")
     legacy_imports()
-    module = _import_file(Path(source)) if source.endswith(".py") else _import_module(source)
+    with _naming_missing_packages(target):
+        module = _import_file(Path(source)) if source.endswith(".py") else _import_module(source)
     if not hasattr(module, name):
         own = [
             key
@@ -59,6 +69,8 @@ def _import_file(path: Path) -> ModuleType:
         root = root.parent
     _search_first(root)
     parts = path.resolve().relative_to(root).with_suffix("").parts
+    if any("." in part for part in parts):
+        raise UsageError(f"Python cannot import {path}, whose name has a second dot. Rename it.")
     name = ".".join(part for part in parts if part != "__init__")
     module = importlib.import_module(name)
     if not path.samefile(getattr(module, "__file__", None) or root):
@@ -72,20 +84,41 @@ def _search_first(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
-def build(factory: Callable[..., Any], settings: Mapping[str, Any]) -> Any:
-    """Call a user's class or function, naming a setting that it does not take."""
+def build(
+    factory: Callable[..., Any], settings: Mapping[str, Any], render_mode: str | None = None
+) -> Any:
+    """Call a user's class or function, naming a setting that it does not take.
+
+    It is given the render mode only if it takes one.
+    """
     if not callable(factory):
         raise UsageError(f"{factory!r} is not a class or function that makes an env.")
     signature = inspect.signature(factory)
+    if render_mode is not None and _takes_render_mode(factory):
+        settings = {**settings, "render_mode": render_mode}
     try:
         signature.bind(**settings)
     except TypeError as error:
-        takes_any = any(one.kind is one.VAR_KEYWORD for one in signature.parameters.values())
         for name in settings:
-            if name not in signature.parameters and not takes_any:
+            if name not in signature.parameters and not _takes_any(signature):
                 raise unknown_name("setting", name, signature.parameters) from error
         raise UsageError(f"Cannot make the env: {error}. Give it as --env KEY=VALUE.") from error
     return factory(**settings)
+
+
+def _takes_any(signature: inspect.Signature) -> bool:
+    return any(one.kind is one.VAR_KEYWORD for one in signature.parameters.values())
+
+
+def _takes_render_mode(factory: Callable[..., Any]) -> bool:
+    """A subclass often hands its `**kwargs` on to a base class that names the parameter."""
+    for layer in factory.__mro__ if inspect.isclass(factory) else [factory]:
+        signature = inspect.signature(layer.__init__ if inspect.isclass(layer) else layer)
+        if "render_mode" in signature.parameters:
+            return True
+        if not _takes_any(signature):
+            break
+    return False
 
 
 def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> gymnasium.Env:
@@ -99,7 +132,7 @@ def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> g
         if refused is None or refused[1] not in ["render_mode", *settings]:
             raise
         if refused[1] == "render_mode":
-            raise UsageError(f"{id} takes no render_mode, so it cannot be drawn.") from error
+            raise _undrawable(id) from error
         spec = gymnasium.registry.get(find_id(import_prefix(id)) or "")
         creator = getattr(spec, "entry_point", None)
         creator = load_env_creator(creator) if isinstance(creator, str) else creator
@@ -107,20 +140,27 @@ def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> g
         raise unknown_name("setting", refused[1], known) from error
 
 
+def _undrawable(target: str) -> UsageError:
+    return UsageError(f"{target} takes no render_mode, so it cannot be drawn.")
+
+
 def make_target(
     target: str, settings: Mapping[str, Any] | None = None, render_mode: str | None = None
 ) -> gymnasium.Env:
     """The named env, of any supported API, as a Gymnasium env."""
-    from .convert import to_gymnasium
+    from .convert import detect_api, to_gymnasium
 
     settings = dict(settings or {})
     asked_mode = settings.pop("render_mode", None)
     render_mode = render_mode or asked_mode
     if not names_code(target):
-        return _make_id(target, settings, render_mode)
+        with _naming_missing_packages(target):
+            return _make_id(target, settings, render_mode)
     factory = load_object(target)
     parameters = inspect.signature(factory).parameters if callable(factory) else {}
-    if render_mode is not None and "render_mode" in parameters:
-        settings["render_mode"] = render_mode
     limit = None if "max_episode_steps" in parameters else settings.pop("max_episode_steps", None)
-    return to_gymnasium(build(factory, settings), render_mode, limit)
+    with _naming_missing_packages(target):
+        env = build(factory, settings, render_mode)
+    if render_mode and detect_api(env) == "gymnasium" and env.render_mode != render_mode:
+        raise _undrawable(target)
+    return to_gymnasium(env, render_mode, limit)

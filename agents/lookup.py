@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.adapters.policy import Policy
+from gymport.adapters.policy import Policy, sample_allowed
 from gymport.adapters.targets import build, load_object, names_code
 from gymport.envs.cloud.env import CloudArenaEnv, OriginalCloudArenaEnv
 from gymport.envs.errors import UsageError, unknown_name
@@ -32,9 +32,7 @@ class RandomPolicy:
             self._space.seed(int(np.random.SeedSequence([seed, 1]).generate_state(1)[0]))
 
     def __call__(self, observation: Any, action_mask: Any = None) -> Any:
-        if action_mask is None or not isinstance(self._space, gymnasium.spaces.Discrete):
-            return self._space.sample()
-        return self._space.sample(np.asarray(action_mask, np.int8))
+        return sample_allowed(self._space, action_mask)
 
 
 def scripted_policies(env: Any, role: str | None = None) -> Factories:
@@ -70,9 +68,7 @@ def find_policy(name: str, env: Any, role: str | None = None) -> Policy:
         return build(found, {}) if inspect.isclass(found) else found
     path = Path(name)
     if path.is_dir() or (path.is_file() and path.suffix.lower() == ".pt"):
-        from .training import load_trained_policy
-
-        return load_trained_policy(path, role)
+        return _trained_policy(path, env, role)
     if path.is_file():
         from .solver import load_equilibrium_policy
 
@@ -80,3 +76,19 @@ def find_policy(name: str, env: Any, role: str | None = None) -> Policy:
     if path.suffix or len(path.parts) > 1:
         raise UsageError(f"There is no run folder or policy file {name}.")
     raise unknown_name("policy", name, scripted)
+
+
+def _trained_policy(path: Path, env: Any, role: str | None) -> Policy:
+    from .ppo.spaces import describe
+    from .training import load_trained_policy
+
+    policy = load_trained_policy(path, role)
+    # The spaces of a game depend on the seat, and its masks give a misfit away.
+    is_alone = isinstance(env, gymnasium.Env) and role is None
+    if is_alone and describe(policy.action_space) != describe(env.action_space):
+        raise UsageError(
+            f"{path} was trained on {policy.actor.inputs} observed values and "
+            f"{policy.action_space}, but the env takes actions in {env.action_space}. "
+            "Use the env and settings of its training."
+        )
+    return policy

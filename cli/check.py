@@ -49,7 +49,7 @@ def command(target: str, env_settings: dict[str, Any], as_json: bool, **options:
     from gymport.adapters.conformance import run_checks
     from gymport.agents.progress import progress_bar
 
-    with contextlib.redirect_stdout(sys.stderr):  # What the env prints must not get into the JSON.
+    with contextlib.redirect_stdout(sys.stderr):  # What the env prints stays out of the report.
         progress = partial(progress_bar, True, "check")
         report = run_checks(target, env_settings, progress=progress, **options)
     if as_json:

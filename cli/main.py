@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from .options import OWN_PROCESS
+
 # The summaries live here so that `gymport --help` imports no command.
 COMMANDS = {
     "run": "Run an old rllab or gym script, unedited.",
@@ -65,10 +67,11 @@ def _refuse(message: str) -> int:
     return USAGE_STATUS
 
 
-def execute(arguments: list[str] | None = None) -> int:
+def execute(arguments: list[str] | None = None, own_process: bool = False) -> int:
     """Run one command line and return its exit status."""
+    owner = OWN_PROCESS if own_process else None
     try:
-        return gymport.main(arguments, prog_name="gymport", standalone_mode=False) or 0
+        return gymport.main(arguments, prog_name="gymport", standalone_mode=False, obj=owner) or 0
     except click.ClickException as error:
         return _refuse(error.format_message())
     except click.Abort:
@@ -78,14 +81,16 @@ def execute(arguments: list[str] | None = None) -> int:
         if error.filename is None:
             raise
         return _refuse(f"Cannot use {error.filename}: {error.strerror}.")
-    except (ValueError, ImportError) as error:
-        # Imported late, because it brings in Gymnasium.
+    except Exception as error:
+        # Imported late, so that --help needs no Gymnasium.
+        from gymnasium.error import DependencyNotInstalled
+
         from gymport.envs.errors import MissingDependency, UsageError
 
-        if not isinstance(error, UsageError | MissingDependency):
+        if not isinstance(error, UsageError | MissingDependency | DependencyNotInstalled):
             raise
         return _refuse(str(error))
 
 
 def main() -> None:
-    sys.exit(execute())
+    sys.exit(execute(own_process=True))

@@ -1,18 +1,27 @@
 """Flags that mean the same in every command."""
 
 import ast
+import contextlib
+import functools
 import json
+import os
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
+# The context's object when the process ends with the command.
+OWN_PROCESS = "own process"
+
+_RESULT_STREAM = "gymport.result_stream"
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
 def _parse_value(text: str) -> Any:
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         return _WORDS.get(text.lower(), text)
 
 
@@ -37,11 +46,48 @@ env_option = click.option(
     callback=parse_pairs,
     help="An argument for the env. Repeat it for more.",
 )
-seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="The random seed."
-)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def seed_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--seed`. It also reaches `np.random` and `random`, which many envs and policies use."""
+
+    @click.option(
+        "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="The random seed."
+    )
+    @functools.wraps(command)
+    def seeded(*, seed: int, **options: Any) -> Any:
+        from gymport.adapters.rllab.streams import PrivateStreams
+
+        # An rllab env gets these generators with the seed itself, and a policy must not copy it.
+        with PrivateStreams(seed + 2**32):
+            return command(seed=seed, **options)
+
+    return seeded
+
+
+def json_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--json`. Standard output is kept for `echo_json`, and other prints go to standard error."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+    @functools.wraps(command)
+    def reserving(*, as_json: bool, **options: Any) -> Any:
+        if as_json:
+            _reserve_stdout(click.get_current_context())
+        return command(as_json=as_json, **options)
+
+    return reserving
+
+
+def _reserve_stdout(context: click.Context) -> None:
+    context.meta[_RESULT_STREAM] = sys.stdout
+    if context.obj == OWN_PROCESS:
+        # Simulators print from C, whose buffer may empty only at exit, so this is never undone.
+        context.meta[_RESULT_STREAM] = context.with_resource(os.fdopen(os.dup(1), "w"))
+        os.dup2(2, 1)
+    context.with_resource(contextlib.redirect_stdout(sys.stderr))
 
 
 def echo_json(result: Any) -> None:
-    click.echo(json.dumps(result, indent=2, allow_nan=False))
+    """What JSON has no word for, such as a set or infinity among the settings, becomes text."""
+    plain = json.loads(json.dumps(result, default=repr), parse_constant=str)
+    click.echo(json.dumps(plain, indent=2), file=click.get_current_context().meta[_RESULT_STREAM])

@@ -53,7 +53,7 @@ def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
         if gamepad or is_retro_game(target):
             returns = _play_console(target, **options)
         else:
-            returns = _play_env(target, text_to_stderr=as_json, **options)
+            returns = _play_env(target, **options)
     except WindowClosed:
         return
     if as_json:
@@ -90,7 +90,6 @@ def _play_env(
     defender: str | None,
     attacker: str | None,
     text: bool,
-    text_to_stderr: bool,
     out: str | None,
     fps: float | None,
     max_steps: int | None,
@@ -99,21 +98,16 @@ def _play_env(
 ) -> list[list[float]]:
     from gymport.agents.playback import Stage, has_screen, play_duel, play_env
 
-    from .subjects import find_subject
+    from .subjects import find_subject, trained_opponent
 
     if len(policies) + bool(defender) > 1:
         raise click.UsageError("Give one --policy, or for a duel --defender and --attacker.")
     policy = policies[0] if policies else defender
+    rival = trained_opponent(target)
     target, env_settings, own, role = find_subject(target, env_settings, [policy, attacker])
-    if role == "attacker":
-        attacker = attacker or own
-    else:
-        policy = policy or own
-
-    def echo(rendering: str) -> None:
-        click.echo(rendering, err=text_to_stderr)
-
-    stage = Stage(out, echo if text or not (out or has_screen()) else None, fps)
+    own_defender, own_attacker = (rival, own) if role == "attacker" else (own, rival)
+    policy, attacker = policy or own_defender, attacker or own_attacker
+    stage = Stage(out, click.echo if text or not (out or has_screen()) else None, fps)
     policy = policy or "random"
     if not (defender or attacker):
         returns = play_env(target, policy, stage, env_settings, max_steps=max_steps, **playing)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 import gymnasium
-import numpy as np
 
 from ..gym.limits import TRUNCATED
+from ..policy import sample_allowed
 from ..rllab.streams import PrivateStreams
 from .containment import escape
 from .drivers import Driver, Outcome
@@ -32,10 +32,9 @@ def random_actions(space: gymnasium.Space, seed: int) -> Chooser:
 
     def choose(mask: Any) -> Any:
         if isinstance(space, gymnasium.spaces.Discrete):
-            usable = np.shape(mask) == (space.n,) and np.any(mask)
-            return int(space.sample(np.asarray(mask, bool).astype(np.int8) if usable else None))
+            return int(sample_allowed(space, mask))
         with streams:  # A space of the user's own may draw from the global generators.
-            return space.sample()
+            return sample_allowed(space, mask)
 
     return choose
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import dataclasses
 import pickle
 import random
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 from ..goal import goal_rewards, has_goals
 from .baseline import Baseline
 from .drivers import Driver
-from .report import Skip
+from .report import Failure, Skip
 from .subject import closing
 from .trajectory import Place, Trajectory, outcomes, replay, reporting
 from .values import Comparison, snapshot
@@ -47,8 +48,13 @@ def check_seeding(baseline: Baseline) -> str:
     with subject.direct(global_seed=None if subject.api == "rllab" else other_seed) as driver:
         replay(driver, trajectory, _USES_GLOBALS, global_seed=other_seed)
         replay(driver, trajectory, _REMEMBERS)
-    ignored = ", ".join(sorted(f"info[{key!r}]" for key in trajectory.ignored_info))
-    return ignored and f"Not compared, since it differs from run to run: {ignored}."
+        remarks = []
+        with contextlib.suppress(Failure):
+            replay(driver, dataclasses.replace(trajectory, seed=other_seed), "")
+            remarks.append("Another seed plays the same: the env draws nothing, or ignores it.")
+    if ignored := ", ".join(sorted(f"info[{key!r}]" for key in trajectory.ignored_info)):
+        remarks.append(f"Not compared, since it differs from run to run: {ignored}.")
+    return " ".join(remarks)
 
 
 def check_pickling(baseline: Baseline) -> str:

@@ -95,9 +95,7 @@ class Subject:
                 return env.unwrapped.gym_env, env.spec.max_episode_steps
             return env, None
         factory: Any = self.target
-        if render_mode and "render_mode" in inspect.signature(factory).parameters:
-            settings["render_mode"] = render_mode
-        return build(factory, settings), self._limit
+        return build(factory, settings, render_mode), self._limit
 
     def _native(
         self, render_mode: str | None, global_seed: int | None = None

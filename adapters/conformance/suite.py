@@ -65,7 +65,7 @@ def _check_against(recorded: Reference, tolerance: float, baseline: Baseline) ->
     subject, now = baseline.subject, installed_versions()
     changes = [
         f"{name} {recorded.versions.get(name, 'absent')} to {now.get(name, 'absent')}"
-        for name in {**recorded.versions, **now}
+        for name in sorted({*recorded.versions, *now})
         if recorded.versions.get(name) != now.get(name)
     ]
     history = f"Changed since: {', '.join(changes)}." if changes else "The versions are the same."
