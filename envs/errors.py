@@ -6,6 +6,8 @@ import importlib.util
 from collections.abc import Iterable
 from types import ModuleType
 
+MAX_LISTED = 40
+
 
 class UsageError(ValueError):
     """Bad input. The message names the cause and the fix."""
@@ -16,10 +18,13 @@ class MissingDependency(ImportError):
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
-    """The error for a misspelt name, with the nearest known one or else all of them."""
+    """The error for a misspelt name, with the nearest known one or else a list of them."""
     names = list(known)
     nearest = difflib.get_close_matches(str(name), names, n=1)
-    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {', '.join(names) or 'none'}."
+    listed = ", ".join(names[:MAX_LISTED]) or "none"
+    if len(names) > MAX_LISTED:
+        listed += f" and {len(names) - MAX_LISTED} more"
+    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {listed}."
     return UsageError(f"Unknown {kind} {name!r}. {hint}")
 
 

@@ -129,8 +129,9 @@ class NativeVectorEnv(VectorEnv):
 
     def _restart(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
         self._reset_envs(chosen, seeded, options)
+        rows = np.flatnonzero(chosen)
         for column in self.rewards, self.terminated, self.truncated, self._elapsed, self._ended:
-            column[chosen] = 0
+            column[rows] = 0
 
     def _finish_episodes(self) -> Info:
         """Reset the envs that have just ended, and return what they last showed."""
@@ -160,11 +161,12 @@ class NativeVectorEnv(VectorEnv):
         """Seed the chosen envs, and return which of them had a seed."""
         if seed is None:
             return ~self._everyone
+        given: Any = seed.tolist() if isinstance(seed, np.ndarray) else seed
         seeds: Sequence[int | None]
-        if isinstance(seed, Sequence | np.ndarray):
-            seeds = seed
+        if isinstance(given, Sequence):
+            seeds = [one if one is None else _checked_seed(one) for one in given]
         else:
-            first = whole_number("seed", seed, 0, 2**128)
+            first = _checked_seed(given)
             seeds = range(first, first + self.num_envs)
             super().reset(seed=first)
         if len(seeds) != self.num_envs:
@@ -196,6 +198,10 @@ def checked_actions(actions: Any, num_envs: int, count: int) -> np.ndarray:
         index = int(np.argmax((batch < 0) | (batch >= count)))
         raise UsageError(f"Action {batch[index]} of env {index} is outside Discrete({count}).")
     return batch
+
+
+def _checked_seed(seed: Any) -> int:
+    return whole_number("seed", seed, 0, 2**128)
 
 
 def _copy(batch: Any, rows: Any = ...) -> Any:

@@ -13,7 +13,7 @@ from gymnasium import spaces
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
-from ..policy import Player, Policy
+from ..policy import Player, Policy, sample_allowed
 
 UNIFORM = "uniform"
 
@@ -31,9 +31,7 @@ class UniformPolicy:
         self._space.seed(seed)
 
     def __call__(self, observation: Any, action_mask: Any = None) -> Any:
-        if action_mask is None or not isinstance(self._space, spaces.Discrete):
-            return self._space.sample()
-        return self._space.sample(np.asarray(action_mask, np.int8))
+        return sample_allowed(self._space, action_mask)
 
 
 def _weighted(opponent: Any) -> list[tuple[Any, Any]]:

@@ -95,7 +95,9 @@ def test_refuses_bad_calls():
         env.step([0, 0])
     with pytest.raises(UsageError, match="one seed, or 2"):
         env.reset(seed=[1])
-    env.reset(seed=0)
+    with pytest.raises(UsageError, match=r"seed must be .* not -1"):
+        env.reset(seed=[1, -1])
+    assert_same(env.reset(seed=np.array(3))[0], env.reset(seed=np.array([3, 4]))[0])
     for actions, message in ([0, -1], "-1 of env 1"), ([0], "2 whole"), ([0.0, 1.0], "float64"):
         with pytest.raises(UsageError, match=message):
             env.step(actions)
