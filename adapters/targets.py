@@ -5,6 +5,7 @@ import importlib
 import inspect
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +15,7 @@ import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
 from gymport.envs.errors import MissingDependency, UsageError, unknown_name
+from gymport.envs.registry import LISTINGS
 
 
 def names_code(target: str) -> bool:
@@ -126,7 +128,12 @@ def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> g
     from .gym.ids import find_id, import_prefix
 
     try:
-        return make_gymnasium(id, render_mode, **settings)
+        with warnings.catch_warnings():
+            # A command refuses such a mode itself, and a core env's versions are different tasks.
+            warnings.filterwarnings("ignore", ".*not in the possible render_modes")
+            if id in LISTINGS:
+                warnings.filterwarnings("ignore", ".*is out of date")
+            return make_gymnasium(id, render_mode, **settings)
     except TypeError as error:
         refused = re.search(r"unexpected keyword argument '(\w+)'", str(error))
         if refused is None or refused[1] not in ["render_mode", *settings]:

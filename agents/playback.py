@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -101,10 +100,7 @@ def play_env(
     max_steps: int | None = None,
 ) -> list[float]:
     """Show the episodes that `gymport eval` plays for this seed, and return their returns."""
-    with warnings.catch_warnings():  # The stage says so in one line.
-        warnings.filterwarnings("ignore", ".*not in the possible render_modes")
-        env = make_target(target, settings, stage.render_mode)
-    with contextlib.closing(env):
+    with contextlib.closing(make_target(target, settings, stage.render_mode)) as env:
         player = find_policy(policy, env)
         with stage.showing(env, target) as show:
             return evaluate(_Shown(env, show), player, episodes, seed, max_steps=max_steps).returns

@@ -74,13 +74,19 @@ def _play_console(
     env_settings: dict[str, Any],
     **playing: Any,
 ) -> list[list[float]]:
-    from gymport.adapters.retro import play
+    from gymport.adapters.retro import is_retro_game, play
     from gymport.agents.lookup import find_policy
+
+    from .subjects import find_subject
 
     if text or defender or attacker:
         raise click.UsageError(
             "A gamepad takes no --text, --defender or --attacker. Give --policy for each player."
         )
+    if not is_retro_game(target):
+        target, env_settings, own, role = find_subject(target, env_settings, policies)
+        if own and not policies:
+            policies = ("random", own) if role == "attacker" else (own,)
     return play(target, policies, settings=env_settings, find_policy=find_policy, **playing)
 
 

@@ -55,3 +55,17 @@ def test_a_video_takes_rgba_frames_and_refuses_a_new_size():
     with pytest.raises(UsageError, match="one size"), record("grows.mp4", 10) as add:
         add(np.zeros((16, 16, 3), np.uint8))
         add(np.zeros((18, 16, 3), np.uint8))
+
+
+def test_a_gamepad_plays_a_run_with_the_settings_of_its_training(result):  # noqa: F811
+    framework("torch")
+    framework("pygame")
+    result(f"train GridCollect-v0 {BRIEFLY} --env max_episode_steps=4 --out run")
+    for subject in "run", "GridCollect-v0 --policy run":
+        shown = result(f"play {subject} --gamepad --out a.gif --episodes 2 --max-steps 20")
+        assert len(shown["returns"]) == 2
+
+
+def test_an_early_version_of_a_core_env_is_not_called_out_of_date():
+    done = run_gymport("eval", "Platoon-v3", "--policy", "noop", "--episodes", 2)
+    assert (done.returncode, done.stderr) == (0, "")
