@@ -58,6 +58,13 @@ def _current_import() -> tuple[str | None, str]:
     return wanted, ""
 
 
+def _is_library(file: str) -> bool:
+    """gymport is none here, since it imports for the user when it unpickles a task."""
+    path = Path(file)
+    installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return bool(installed) and not path.is_relative_to(Path(__file__).parent)
+
+
 class _OldModuleLoader:
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return OldModule(spec.name)
@@ -126,9 +133,7 @@ class OldNameFinder:
         if root == "gym":
             return self._serves_gym()
         # Today's libraries try TensorFlow to see whether it is there, and must find that it is not.
-        if root == "tensorflow" and {"site-packages", "dist-packages"} & set(
-            Path(_current_import()[1]).parts
-        ):
+        if root == "tensorflow" and _is_library(_current_import()[1]):
             return False
         return not is_installed(root)
 
