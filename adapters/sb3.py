@@ -31,7 +31,7 @@ class NativeVecEnv(VecEnv):
             raise UsageError("NativeVecEnv restarts episodes itself. Leave autoreset_mode out.")
         self.env = env
         super().__init__(env.num_envs, env.single_observation_space, env.single_action_space)
-        self.metadata = self.metadata | {"render_fps": env.metadata["render_fps"]}
+        self.metadata["render_fps"] = env.metadata["render_fps"]
 
     def reset(self) -> Any:
         options = self._options[0]

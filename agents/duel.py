@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gymport.adapters.policy import Player, Policy
+from gymport.adapters.streams import PrivateStreams
 from gymport.envs.base import checked_action
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
@@ -46,19 +47,22 @@ def play_episode(
     """`on_step` gets the moves by agent and the defender's reward, after each step."""
     players = {DEFENDER: Player(defender), ATTACKER: Player(attacker)}
     observations, infos = game.reset(seed)
-    player_seeds = np.random.SeedSequence(seed, spawn_key=_PLAYER_STREAM).generate_state(2)
-    for player, player_seed in zip(players.values(), player_seeds, strict=True):
-        player.reset(int(player_seed))
+    player_seeds = np.random.SeedSequence(seed, spawn_key=_PLAYER_STREAM).generate_state(3)
+    *own_seeds, global_seed = player_seeds.tolist()
     total, length, ended = 0.0, 0, False
-    while not ended:
-        moves = {}
-        for agent, player in players.items():
-            move = player.act(observations[agent], infos[agent]["action_mask"], infos[agent])
-            moves[agent] = checked_action(move, int(game.action_spaces[agent].n))
-        observations, rewards, terminated, truncated, infos = game.step(moves)
-        total, length, ended = total + rewards[DEFENDER], length + 1, terminated or truncated
-        if on_step is not None:
-            on_step(moves, rewards[DEFENDER])
+    # A policy that draws from np.random must not depend on the episodes played before this one.
+    with PrivateStreams(global_seed):
+        for player, player_seed in zip(players.values(), own_seeds, strict=True):
+            player.reset(player_seed)
+        while not ended:
+            moves = {}
+            for agent, player in players.items():
+                move = player.act(observations[agent], infos[agent]["action_mask"], infos[agent])
+                moves[agent] = checked_action(move, int(game.action_spaces[agent].n))
+            observations, rewards, terminated, truncated, infos = game.step(moves)
+            total, length, ended = total + rewards[DEFENDER], length + 1, terminated or truncated
+            if on_step is not None:
+                on_step(moves, rewards[DEFENDER])
     return Episode(total, length)
 
 

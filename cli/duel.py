@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .options import echo_json, env_option, json_option, seed_option
+from .options import echo_json, echo_result, env_option, json_option, reserve_stdout, seed_option
 
 
 @click.command("duel")
@@ -74,6 +74,8 @@ def command(
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv. --out can save both.")
+    if as_csv:
+        reserve_stdout()
     for path in outputs:
         check_suffix(path)
     if solved := settings_for(game, env_settings, defenders + attackers):
@@ -93,6 +95,6 @@ def command(
     if as_json:
         echo_json(table.summary())
     else:
-        click.echo(table.as_csv() if as_csv else f"{table}\n", nl=False)
+        echo_result(table.as_csv() if as_csv else f"{table}\n")
     for path in outputs:
         table.save(path)

@@ -56,7 +56,7 @@ def seed_option(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @functools.wraps(command)
     def seeded(*, seed: int, **options: Any) -> Any:
-        from gymport.adapters.rllab.streams import PrivateStreams
+        from gymport.adapters.streams import PrivateStreams
 
         # An rllab env gets these generators with the seed itself, and a policy must not copy it.
         with PrivateStreams(seed + 2**32):
@@ -72,13 +72,15 @@ def json_option(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def reserving(*, as_json: bool, **options: Any) -> Any:
         if as_json:
-            _reserve_stdout(click.get_current_context())
+            reserve_stdout()
         return command(as_json=as_json, **options)
 
     return reserving
 
 
-def _reserve_stdout(context: click.Context) -> None:
+def reserve_stdout() -> None:
+    """Keep standard output for `echo_result`."""
+    context = click.get_current_context()
     context.meta[_RESULT_STREAM] = sys.stdout
     if context.obj == OWN_PROCESS:
         # Simulators print from C, whose buffer may empty only at exit, so this is never undone.
@@ -87,7 +89,11 @@ def _reserve_stdout(context: click.Context) -> None:
     context.with_resource(contextlib.redirect_stdout(sys.stderr))
 
 
+def echo_result(text: str) -> None:
+    click.echo(text, file=click.get_current_context().meta.get(_RESULT_STREAM), nl=False)
+
+
 def echo_json(result: Any) -> None:
     """What JSON has no word for, such as a set or infinity among the settings, becomes text."""
     plain = json.loads(json.dumps(result, default=repr), parse_constant=str)
-    click.echo(json.dumps(plain, indent=2), file=click.get_current_context().meta[_RESULT_STREAM])
+    echo_result(json.dumps(plain, indent=2) + "\n")

@@ -13,6 +13,7 @@ from compat_tests.support import ROOT, framework
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+CODE = re.compile(r"```.*?```|`.*?`", re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -69,7 +70,7 @@ def test_the_code_on_a_page_runs(page, run, tmp_path):
 
 @every_page
 def test_links_lead_somewhere(page):
-    for file, anchor in LINK.findall(BLOCK.sub("", page.read_text(encoding="utf-8"))):
+    for file, anchor in LINK.findall(CODE.sub("", page.read_text(encoding="utf-8"))):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:

@@ -10,7 +10,7 @@ import gymnasium
 
 from ..gym.limits import TRUNCATED
 from ..policy import sample_allowed
-from ..rllab.streams import PrivateStreams
+from ..streams import PrivateStreams
 from .containment import escape
 from .drivers import Driver, Outcome
 from .report import Failure

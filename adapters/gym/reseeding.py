@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rllab.streams import PrivateStreams
+from ..streams import PrivateStreams
 from .layers import assigned_method, layers, own_method
 from .reading import random_sources
 from .standin.seeding import classic_random

@@ -15,11 +15,11 @@ from ..gym.casting import caster
 from ..gym.convention import parameters
 from ..gym.layers import Forwarding
 from ..gym.limits import TRUNCATED
+from ..streams import PrivateStreams
 from . import seeding
 from .base import Env, ProxyEnv
 from .serializable import pickle_live
 from .space_conversion import to_gymnasium_space
-from .streams import PrivateStreams
 
 _FRAMES_PER_SECOND = 20  # The pace of rllab's animated rollouts.
 

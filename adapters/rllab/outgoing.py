@@ -11,12 +11,12 @@ from ..goal import checked_keys, goal_rewards
 from ..gym import to_gym
 from ..gym.incoming import FromGym
 from ..gym.reseeding import seed_env
+from ..streams import PrivateStreams
 from . import seeding
 from .base import Env, EnvSpec, StepResult
 from .incoming import FromRllab
 from .space_conversion import Translation, translate
 from .spaces import Box
-from .streams import PrivateStreams
 from .time_limits import time_limit
 
 

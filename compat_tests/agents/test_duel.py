@@ -107,3 +107,13 @@ def test_names_stay_text(tmp_path):
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(UsageError, match=message):
         short_duel(**arguments)
+
+
+def test_a_policy_on_the_global_generator_does_not_depend_on_other_cells():
+    drawing = {"drawing": lambda observation: np.random.randint(5)}
+    alone, after_another = (
+        short_duel(drawing, attackers).summary()
+        for attackers in (["uniform"], ["greedy", "uniform"])
+    )
+    records = [summary["cells"][-1] for summary in (alone, after_another)]
+    assert records[0] == records[1]

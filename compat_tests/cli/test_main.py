@@ -36,3 +36,12 @@ def test_settings_are_literals_or_text():
     pairs = "a=3", "b = 1e-3", "c=[1, 2]", "d=false", "e=data/set", "f='7'", "g=x=y"
     expected = {"a": 3, "b": 0.001, "c": [1, 2], "d": False, "e": "data/set", "f": "7", "g": "x=y"}
     assert parse_pairs(None, None, pairs) == expected
+
+
+def test_a_policys_prints_stay_out_of_csv(tmp_path, capsys):
+    (tmp_path / "chatty_policy.py").write_text("def act(seen):\n    print('hello')\n    return 0\n")
+    players = "--defender", f"{tmp_path}/chatty_policy.py:act", "--attacker", "uniform"
+    assert execute(["duel", *players, "--episodes", "2", "--csv"]) == 0
+    printed = capsys.readouterr()
+    assert len(printed.out.splitlines()) == 2
+    assert "hello" in printed.err

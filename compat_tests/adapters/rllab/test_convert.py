@@ -13,7 +13,7 @@ from gymnasium.wrappers import TimeLimit
 
 from gymport.adapters import to_gymnasium, to_rllab
 from gymport.adapters.rllab import Box, Dict, Discrete, GymEnv, Product, ProxyEnv, Step, normalize
-from gymport.adapters.rllab.streams import PrivateStreams
+from gymport.adapters.streams import PrivateStreams
 from gymport.envs.errors import UsageError
 
 from .samples import Counter, Drifter, Walk

@@ -75,7 +75,7 @@ def run_experiment_lite(
     if dry:
         return
     if mode == "ray":
-        from gymport.adapters.ray.sweep import run_on_ray
+        from ....ray.sweep import run_on_ray
 
         run_on_ray(jobs, address, wait=batch_tasks is not None)
     else:

@@ -1,6 +1,5 @@
-"""Gives an env that draws from the global generators a random stream of its own."""
+"""Gives an env or policy that draws from the global generators a random stream of its own."""
 
-import _random
 import ctypes
 import functools
 import random
@@ -44,24 +43,11 @@ def _put_numpy_state(state: Any) -> None:
     return None
 
 
-_python_generator: Any = random.getstate.__self__  # type: ignore[attr-defined]
-_python_memory = memoryview(
-    (ctypes.c_ubyte * _random.Random.__basicsize__).from_address(id(_python_generator))
-)[object.__basicsize__ :]
-
-
-def _python_mark() -> Any:
-    """Changes whenever the state of `random` does, and costs far less than its getstate."""
-    return _python_memory.tobytes(), _python_generator.gauss_next
-
-
 class PrivateStreams:
     """Within `with`, `np.random` and `random` continue from where they last were in it.
 
     They start as `np.random.seed(seed)` and `random.seed(seed)` leave them.
     """
-
-    _last_put: tuple[Any, Any] = (None, None)  # The mark and the state that `random` was given.
 
     def __init__(self, seed: int | None) -> None:
         self._waiting = _take_numpy_state(), random.getstate()
@@ -72,10 +58,8 @@ class PrivateStreams:
 
     def _swap(self, *error: Any) -> None:
         numpy_state, python_state = self._waiting
-        mark, known = self._last_put
-        self._waiting = _take_numpy_state(), known if mark == _python_mark() else random.getstate()
+        self._waiting = _take_numpy_state(), random.getstate()
         _put_numpy_state(numpy_state)
         random.setstate(python_state)
-        self._last_put = _python_mark(), python_state
 
     __enter__ = __exit__ = _swap
