@@ -56,8 +56,14 @@ _TUNED: dict[str, Settings] = {
         "steps": 12_000_000,
     },
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
+    # On v0's observation, the most likely action analyses the same resources until time runs out.
     "CloudArena-v0": _CLOUD
-    | {"num_trajectories": 64, "num_episodes_validate": 32, "steps": 300_000},
+    | {
+        "num_trajectories": 64,
+        "num_episodes_validate": 32,
+        "steps": 300_000,
+        "sample_actions": True,
+    },
     "CloudArena-v1": _CLOUD | _both_networks(32, 32),
 }
 
