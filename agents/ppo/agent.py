@@ -13,7 +13,7 @@ from torch import Tensor
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import one_of, whole_number
 
-from ..evaluation import MaskReader
+from ..evaluation import MaskReader, step_limit
 from .config import MAX_STEPS, ORIGINAL_NAMES, SETTING_NAMES, PPOConfig
 from .config_file import read_config
 from .learner import Learner, Rollout
@@ -151,6 +151,7 @@ class PPO_Agent:
         options = {"mode": mode} if isinstance(game, _OriginalEnv) else None
         shown, info = game.reset(seed=self._reset_seed, options=options)
         observation, self._reset_seed = flat_row(game.observation_space, shown), None
+        limit = max(step_limit(game), self.config.num_steps_trajectory)
         steps: list[_Step] = []
         while not steps or not (steps[-1].terminated or steps[-1].cut):
             allowed = self._read_mask(info)
@@ -158,6 +159,13 @@ class PPO_Agent:
             choices = self.actor.choose(observation[None], masks, rng)
             shown, reward, ended, truncated, info = game.step(self.actor.head.decode(choices)[0])
             reached = flat_row(game.observation_space, shown)
+            if len(steps) + 1 == limit and not (ended or truncated):
+                warnings.warn(
+                    f"An episode was cut at {limit:,} steps. Give the env a time limit, or raise "
+                    "num_steps_trajectory.",
+                    stacklevel=2,
+                )
+                truncated = True
             cut = not ended and bool(truncated)
             steps.append(_Step(observation, masks, choices, float(reward), ended, cut, reached))
             observation = reached

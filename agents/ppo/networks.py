@@ -166,6 +166,11 @@ class Actor(nn.Module):
 
     def outputs(self, features: Tensor, masks: Tensor | None = None) -> Tensor:
         outputs = self.model(features).float()
+        if masks is not None and masks.shape[-1] != outputs.shape[-1]:
+            raise UsageError(
+                f"The env's action mask has {masks.shape[-1]} entries. "
+                f"It needs {outputs.shape[-1]}, one for each action."
+            )
         return outputs if masks is None else torch.where(masks, outputs, MASKED_LOGIT)
 
     def forward(self, observations: Tensor, masks: Tensor | None = None) -> Tensor:

@@ -155,3 +155,27 @@ def test_a_typo_is_an_error_and_a_scripts_other_settings_are_not():
         PPO_Agent(gymnasium.make("CartPole-v1"), {"state_size": 9})
     with pytest.raises(UsageError, match="mode must be one of"):
         grid_agent().run("train", 1)
+
+
+class Endless(gymnasium.Env):
+    observation_space = action_space = gymnasium.spaces.Discrete(2)
+
+    def __init__(self, mask=None):
+        self.info = {} if mask is None else {"action_mask": mask}
+
+    def reset(self, *, seed=None, options=None):
+        return 0, self.info
+
+    def step(self, action):
+        return 0, 1.0, False, False, self.info
+
+
+def test_an_episode_without_end_is_cut():
+    with pytest.warns(UserWarning, match="cut at 10,000 steps"):
+        assert PPO_Agent(Endless(), seed=0).run("validation", 1) == [10_000]
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_mask_of_the_wrong_length_is_named(size):
+    with pytest.raises(UsageError, match=f"mask has {size} entries. It needs 2"):
+        PPO_Agent(Endless(np.ones(size, bool)), seed=0).run("validation", 1)
