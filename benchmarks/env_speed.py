@@ -30,19 +30,32 @@ ENVS: dict[str, dict[str, Any]] = {
     "GridCollect-v0": {},
     "CloudArena-v1": {"phase": 5},
 }
+ROUNDS, ROUND_SECONDS = 9, 0.3
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-def rate(step: Callable[[Any], Any], action_count: int, *batch: int, seconds: float = 2) -> float:
-    actions = np.random.default_rng(0).integers(action_count, size=(40, 5, *batch))
-    stretches = itertools.cycle(actions)
-    step(actions[0, 0])
-    start, steps = time.process_time(), 0
-    while (spent := time.process_time() - start) < seconds:
-        for action in next(stretches):
-            step(action)
-        steps += actions[0].size
-    return steps / spent
+class Meter:
+    """Times a step function under random actions."""
+
+    def __init__(self, step: Callable[[Any], Any], action_count: int, *batch: int) -> None:
+        actions = np.random.default_rng(0).integers(action_count, size=(100, 2, *batch))
+        self.step, self.stretches = step, itertools.cycle(actions)
+        step(actions[0, 0])
+
+    def rate(self) -> float:
+        start, steps = time.process_time(), 0
+        while (spent := time.process_time() - start) < ROUND_SECONDS:
+            actions = next(self.stretches)
+            for action in actions:
+                self.step(action)
+            steps += actions.size
+        return steps / spent
+
+
+def compare(base: Meter, *others: Meter) -> tuple[float, np.ndarray]:
+    """The base's rate and the others' ratios to it. They take turns, since speed drifts."""
+    rates = np.array([[meter.rate() for meter in (base, *others)] for _ in range(ROUNDS)])
+    return float(np.median(rates[:, 0])), np.median(rates[:, 1:] / rates[:, :1], axis=0)
 
 
 def endless(env: Any) -> Callable[[Any], None]:
@@ -65,10 +78,10 @@ def endless_original_grid(env: Any) -> Callable[[Any], None]:
     return step
 
 
-def vector_rate(id: str, count: int, mode: str | None = None) -> float:
+def vector_meter(id: str, count: int, mode: str | None = None) -> Meter:
     envs = gymnasium.make_vec(id, count, mode, **ENVS[id])
     envs.reset(seed=0)
-    return rate(envs.step, envs.single_action_space.n, count)
+    return Meter(envs.step, envs.single_action_space.n, count)
 
 
 def vector_megabytes(id: str, count: int, mode: str | None = None) -> float:
@@ -113,10 +126,9 @@ def original(originals: Path, data_dir: Path) -> None:
     print("| Env | Original | One env | 1,024 envs |\n|---|---|---|---|")
     for id, step in theirs.items():
         env = gymnasium.make(id, **ENVS[id])
-        base, single = rate(step, env.action_space.n), rate(endless(env), env.action_space.n)
-        print(
-            f"| {id} | {base:,.0f} | {single / base:.1f}x | {vector_rate(id, 1024) / base:.0f}x |"
-        )
+        meters = (Meter(one, env.action_space.n) for one in (step, endless(env)))
+        base, (single, batch) = compare(*meters, vector_meter(id, 1024))
+        print(f"| {id} | {base:,.0f} | {single:.1f}x | {batch:,.0f}x |")
 
 
 @main.command()
@@ -124,9 +136,9 @@ def vector() -> None:
     print("| Env | Envs | Native | Against Sync | Native MB | Sync MB |\n" + "|---" * 6 + "|")
     for id in ENVS:
         for count in 1, 64, 1024, 16384:
-            native, sync = (vector_rate(id, count, mode) for mode in (None, "sync"))
+            native, [sync_share] = compare(*(vector_meter(id, count, m) for m in (None, "sync")))
             memory = " | ".join(f"{vector_megabytes(id, count, m):.1f}" for m in (None, "sync"))
-            print(f"| {id} | {count:,} | {native:,.0f} | {native / sync:.1f}x | {memory} |")
+            print(f"| {id} | {count:,} | {native:,.0f} | {1 / sync_share:.1f}x | {memory} |")
     for id in ENVS:
         with tempfile.TemporaryDirectory() as cache:
             cold, warm = (in_new_process(seconds_to_first_step, id, cache) for _ in range(2))
