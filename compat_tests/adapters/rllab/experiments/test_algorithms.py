@@ -36,7 +36,8 @@ def batches(**settings):
 def test_a_categorical_policy_learns(algo, settings):
     policy = CategoricalMLPPolicy(Doors().spec, (4,))
     settings = settings or {"optimizer_args": {"learning_rate": 0.1}}
-    columns = trained(small(algo, policy, Doors(), n_itr=12, batch_size=300, **settings))
+    # A smaller batch lets TRPO's last step fall back by chance, depending on the CPU's rounding.
+    columns = trained(small(algo, policy, Doors(), n_itr=12, batch_size=1500, **settings))
     returns = columns["AverageReturn"]
     assert returns[0] < 6 and returns[-1] > 9
 
