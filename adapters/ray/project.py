@@ -5,6 +5,7 @@ import importlib
 import importlib.metadata
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import uuid
@@ -47,6 +48,8 @@ class Project:
     @contextmanager
     def entered(self) -> Iterator[None]:
         """In a worker, be where the launcher is. Files that were sent go away afterwards."""
+        # Ray cancels through this handler, which a node started as a background job lacks.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         if self.version != _version():
             raise UsageError(
                 f"A node has gymport {_version()} and the launcher has {self.version}. "

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -16,8 +17,14 @@ HERE = Path(__file__).parent
 
 
 def processes_using(folder):
-    found = psutil.process_iter(["cmdline", "environ"])
-    return [one for one in found if (one.info["environ"] or {}).get("RAY_TMPDIR") == folder]
+    """Ray's processes can outlive their parents, so they are known by the files that they hold."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            is_younger = process.create_time() > psutil.Process().create_time()
+            if is_younger and any(file.path.startswith(folder) for file in process.open_files()):
+                found.append(process)
+    return found
 
 
 @pytest.fixture(scope="package")

@@ -2,8 +2,11 @@
 
 import ipaddress
 import json
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -65,3 +68,27 @@ def test_shutting_ray_down_early_is_reported_and_starts_no_other(report):
     message, connected = report["cut short"]
     assert "ray.shutdown() came before wait_for_runs()" in message
     assert not connected
+
+
+def test_ending_a_background_job_brings_back_what_there_is(environment, project, tmp_path):
+    def ignore_ctrl_c_as_a_background_job_does():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    begun = tmp_path / "begun"
+    command = [Path(sys.executable).with_name("gymport"), "run", "lingering.py", begun]
+    with subprocess.Popen(
+        command,
+        cwd=project,
+        env=environment,
+        preexec_fn=ignore_ctrl_c_as_a_background_job_does,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as launcher:
+        while not begun.exists():
+            assert launcher.poll() is None
+            time.sleep(0.1)
+        launcher.terminate()
+        said = launcher.communicate()[1]
+    assert "Experiment lingering was interrupted" in said
+    assert launcher.returncode == 143
+    assert (project / "ended/progress.csv").read_text().split() == ["Iteration", "0"]

@@ -130,10 +130,8 @@ while True:
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
 def test_the_end_of_the_caller_leaves_nothing_behind(how):
-    # A test run in the background ignores Ctrl-C, and would pass that on.
-    script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler){SCRIPT}"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, **pipes) as caller:
+    with subprocess.Popen([sys.executable, "-c", SCRIPT], cwd=ROOT, **pipes) as caller:
         pids = [int(caller.stdout.readline())]
         caller.send_signal(how)
         errors = caller.communicate(timeout=60)[1]  # The worker holds these pipes until it ends.
