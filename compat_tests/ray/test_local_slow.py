@@ -39,13 +39,13 @@ def test_the_server_that_asks_metadata_services_never_starts(report):
 def test_rllib_trains_on_platoon_with_its_env_config(report, sampler):
     assert report[sampler]["iterations"] == 2
     assert report[sampler]["trained"] == ["default_policy"]
-    assert 0 < report[sampler]["length"] <= 7
+    assert 0 < report[sampler]["longest"] <= 7
 
 
 def test_rllib_trains_both_players(report):
     assert report["game"]["iterations"] == 2
     assert report["game"]["trained"] == ["attacker", "defender"]
-    assert 0 < report["game"]["length"] <= 7
+    assert 0 < report["game"]["longest"] <= 7
 
 
 def test_a_duel_gives_the_local_returns(report):

@@ -14,7 +14,14 @@ from gymport.adapters.ray import register_envs, start_ray, wait_for_runs
 from gymport.agents.duel import duel
 
 
+def log_length(episode, metrics_logger, **_):
+    """RLlib's own episode_len_mean counts a step too many for an episode that spans two batches."""
+    steps = episode.env_t if hasattr(episode, "env_t") else episode.t
+    metrics_logger.log_value("longest", steps, reduce="max")
+
+
 def train(config):
+    config.callbacks(on_episode_end=log_length)
     config.training(train_batch_size=128, minibatch_size=64, num_epochs=1)
     algorithm = config.build_algo()
     result = [algorithm.train() for _ in range(2)][-1]
@@ -22,7 +29,7 @@ def train(config):
     algorithm.stop()
     return {
         "iterations": result["training_iteration"],
-        "length": float(sampled["episode_len_mean"]),
+        "longest": float(sampled["longest"]),
         "trained": sorted(key for key, row in result["learners"].items() if "total_loss" in row),
     }
 
