@@ -5,12 +5,14 @@ import importlib.util
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
+GYMPORT = Path(sys.executable).with_name("gymport")
 
 
 def required_frameworks():
@@ -27,5 +29,12 @@ def framework(name):
 
 def run_gymport(*arguments, **options):
     """Run the command in a new process, as a user does."""
-    command = [str(Path(sys.executable).with_name("gymport")), *map(str, arguments)]
+    command = [str(GYMPORT), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def wait_for_file(path, process):
+    """Wait until a process, which must stay alive, has made this file."""
+    while not path.exists():
+        assert process.poll() is None
+        time.sleep(0.05)

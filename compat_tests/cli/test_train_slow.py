@@ -1,21 +1,18 @@
 import json
 import os
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from compat_tests.agents.training.conftest import progress_of
-from compat_tests.support import framework, run_gymport
+from compat_tests.support import GYMPORT, framework, run_gymport, wait_for_file
 from gymport.agents.training import resume, train
 
 framework("torch")
 
 
 def test_a_killed_run_resumes_from_its_last_checkpoint(tmp_path):
-    gymport = Path(sys.executable).with_name("gymport")
     arguments = [
         "CartPole-v1",
         "--out",
@@ -25,9 +22,8 @@ def test_a_killed_run_resumes_from_its_last_checkpoint(tmp_path):
         "--steps",
         "9999999",
     ]
-    with subprocess.Popen([gymport, "train", *arguments], stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not (tmp_path / "progress.csv").exists():
-            time.sleep(0.05)
+    with subprocess.Popen([GYMPORT, "train", *arguments], stderr=subprocess.DEVNULL) as process:
+        wait_for_file(tmp_path / "progress.csv", process)
         time.sleep(0.3)
         process.kill()
     rows = progress_of(tmp_path)

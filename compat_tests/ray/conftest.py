@@ -18,10 +18,10 @@ HERE = Path(__file__).parent
 
 def processes_using(folder):
     """Ray's processes can outlive their parents, so they are known by the files that they hold."""
-    found = []
+    found, began = [], psutil.Process().create_time()
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            is_younger = process.create_time() > psutil.Process().create_time()
+            is_younger = process.create_time() > began
             if is_younger and any(file.path.startswith(folder) for file in process.open_files()):
                 found.append(process)
     return found

@@ -5,13 +5,11 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
 
-from compat_tests.support import framework, run_gymport
+from compat_tests.support import GYMPORT, framework, run_gymport, wait_for_file
 
 framework("ray")
 
@@ -64,11 +62,9 @@ def test_a_batch_resumes_and_ctrl_c_brings_back_what_there_is(
     resumed, begun = project / "batch/resumed", tmp_path / "begun"
     shutil.copytree(local / "1", resumed)
     (resumed / "itr_2.pkl").unlink()
-    command = [Path(sys.executable).with_name("gymport"), "run", "batch.py", address, begun]
+    command = [GYMPORT, "run", "batch.py", address, begun]
     with subprocess.Popen(command, cwd=project, env=environment) as launcher:
-        while not begun.exists():
-            assert launcher.poll() is None
-            time.sleep(0.1)
+        wait_for_file(begun, launcher)
         launcher.send_signal(signal.SIGINT)
     assert launcher.returncode == 130
     rows, earlier = (

@@ -5,12 +5,10 @@ import json
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
-from compat_tests.support import framework
+from compat_tests.support import GYMPORT, framework, wait_for_file
 
 framework("ray")
 framework("torch")
@@ -75,7 +73,7 @@ def test_ending_a_background_job_brings_back_what_there_is(environment, project,
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     begun = tmp_path / "begun"
-    command = [Path(sys.executable).with_name("gymport"), "run", "lingering.py", begun]
+    command = [GYMPORT, "run", "lingering.py", begun]
     with subprocess.Popen(
         command,
         cwd=project,
@@ -84,9 +82,7 @@ def test_ending_a_background_job_brings_back_what_there_is(environment, project,
         stderr=subprocess.PIPE,
         text=True,
     ) as launcher:
-        while not begun.exists():
-            assert launcher.poll() is None
-            time.sleep(0.1)
+        wait_for_file(begun, launcher)
         launcher.terminate()
         said = launcher.communicate()[1]
     assert "Experiment lingering was interrupted" in said

@@ -5,13 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from compat_tests.support import run_gymport
+from compat_tests.support import GYMPORT, run_gymport
 from gymport.adapters.rllab.experiments import load_policy
 
 from .parts import RECORDED, launch, read_progress, write_launcher
@@ -170,7 +169,7 @@ def test_killing_the_launcher_ends_the_task_and_its_workers(tmp_path):
     script = write_launcher(
         tmp_path, "run_experiment_lite(lambda _: puck(n_itr=10**4).train(), n_parallel=2)"
     )
-    command = [Path(sys.executable).with_name("gymport"), "run", script]
+    command = [GYMPORT, "run", script]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         assert any("iterations done" in line for line in process.stdout)
         os.kill(process.pid, signal.SIGKILL)
