@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -23,6 +24,11 @@ from .project import current_project, own_workers
 from .runs import Order, run_order
 
 _POLL_SECONDS = 0.2
+
+# Ray passes its workers' output on until its own exit handler has run. This one, registered before
+# Ray is imported, runs later, so that an error is the last line.
+_last_words = ExitStack()
+atexit.register(_last_words.close)
 
 
 class _Run(NamedTuple):
@@ -199,7 +205,7 @@ def _finish() -> None:
     except SystemExit:
         _exit_with(128 + signal.SIGTERM)
     except Exception as error:
-        _say(str(error))
+        _last_words.callback(_say, str(error))
         _exit_with(1)
 
 
