@@ -3,24 +3,24 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from . import moved
+
 if TYPE_CHECKING:
     from .conformance import check_conformance
-    from .convert import to_gymnasium
+    from .convert import to_gym, to_gymnasium, to_rllab
     from .goal import FlattenDict, check_goal_env
-    from .gym import to_gym
     from .imports import legacy_imports
     from .retro import to_retro
-    from .rllab import to_rllab
 
 _HOMES = {
     "FlattenDict": ".goal",
     "check_conformance": ".conformance",
     "check_goal_env": ".goal",
     "legacy_imports": ".imports",
-    "to_gym": ".gym",
+    "to_gym": ".convert",
     "to_gymnasium": ".convert",
     "to_retro": ".retro",
-    "to_rllab": ".rllab",
+    "to_rllab": ".convert",
 }
 
 __all__ = [
@@ -33,6 +33,8 @@ __all__ = [
     "to_retro",
     "to_rllab",
 ]
+
+moved.keep_importable()
 
 
 def __getattr__(name: str) -> Any:

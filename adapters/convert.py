@@ -1,6 +1,5 @@
-"""The one way into Gymnasium, from every API that gymport knows."""
+"""The conversions that take an env of any API. The bridges below them take Gymnasium's."""
 
-import inspect
 import sys
 from typing import Any
 
@@ -9,11 +8,11 @@ import gymnasium
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import whole_number
 
-from .gym.convention import api_name, parameters
-from .gym.incoming import FromGym
-from .gym.layers import assigned_method, held, layers, own_method
-from .gym.standin.core import Env as StandInEnv
-from .rllab.convert import from_rllab, is_rllab_env
+from .gym.outgoing import as_gym
+from .inbound import bring_in, detect_api, is_rllab_env
+from .rllab.bridge.convert import as_rllab, from_rllab
+
+__all__ = ["detect_api", "to_gym", "to_gymnasium", "to_rllab"]
 
 
 def to_gymnasium(
@@ -26,89 +25,25 @@ def to_gymnasium(
     """
     if max_episode_steps is not None:
         max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, sys.maxsize)
-    api = detect_api(env)
-    if api == "rllab":
-        return from_rllab(env, render_mode=render_mode, max_episode_steps=max_episode_steps)
-    if api == "gymnasium":
-        if render_mode not in (None, env.render_mode):
-            raise UsageError(
-                f"{env} is a Gymnasium env, whose render mode is set when it is made. "
-                f"Make it with render_mode={render_mode!r}."
-            )
-    elif api.startswith("gym "):
-        env = _from_gym(env, render_mode)
-    else:
-        from .gym.shimmed import from_deepmind
-
-        env = from_deepmind(env, api, render_mode)
-    if max_episode_steps is None:
-        return env
-    if not isinstance(env, gymnasium.Env):
-        raise UsageError("A game for several players takes no max_episode_steps. Leave it out.")
-    return gymnasium.wrappers.TimeLimit(env, max_episode_steps)
+    way_in = from_rllab if detect_api(env) == "rllab" else bring_in
+    return way_in(env, render_mode, max_episode_steps)
 
 
-def detect_api(env: Any) -> str:
-    """The API that an env speaks. It is neither stepped nor reset.
+def to_gym(env: Any, api: str = "0.21") -> Any:
+    """An env for old training code: a `gym.Env` with gym's spaces, or the stand-in's without gym.
 
-    One of "gymnasium", "rllab", "dm_env", "dm_control", "openspiel", "gym 0.9" (underscore
-    methods), "gym 0.21" (seed()), "gym 0.25" (`return_info`) and "gym 0.26".
+    `api="0.21"` has seed(), a bare observation from reset() and four results from step().
+    `api="0.26"` has reset(seed=) and five results.
     """
-    if isinstance(env, str) or inspect.isclass(env):
-        fix = "Make the env first" if isinstance(env, str) else "Call it to make an env first"
-        raise UsageError(f"{env!r} is an id or a class, not an env. {fix}.")
-    if any(cls.__name__ in ("VectorEnv", "VecEnv") for cls in type(env).__mro__):
-        raise UsageError(
-            f"{type(env).__name__} is a vector env. Convert each env, and then vectorise them."
-        )
-    if isinstance(env, gymnasium.Env) and not isinstance(env, StandInEnv):
-        named, takes_any = parameters(env.reset)
-        # Without a seed it is an old env whose import was changed, and nothing else.
-        if "seed" in named or takes_any:
-            return "gymnasium"
-    if is_rllab_env(env):
-        return "rllab"
-    if _has_methods(env, "observation_spec", "action_spec", "reset", "step") and not hasattr(
-        env, "action_space"
-    ):
-        if hasattr(env, "game") and hasattr(env, "get_time_step"):
-            return "openspiel"
-        return "dm_control" if hasattr(env, "physics") else "dm_env"
-    if _has_methods(env, "new_initial_state", "num_players"):
-        return "openspiel"
-    _check_is_one_env(env)
-    return api_name(env)
+    if api not in ("0.21", "0.26"):
+        raise UsageError(f'api must be "0.21" (four results) or "0.26" (five), not {api!r}.')
+    return as_gym(to_gymnasium(env), api)
 
 
-def _from_gym(env: Any, render_mode: str | None) -> gymnasium.Env:
-    original = held(env, "gymnasium_env")
-    came_from_to_gym = original is not None and hasattr(type(env), "_gym_api")
-    if came_from_to_gym and env._next_seed is None and render_mode in (None, original.render_mode):
-        return original
-    return FromGym(env, render_mode)
+def to_rllab(env: Any) -> Any:
+    """An rllab env for an env of any supported API. An rllab env is returned as it is.
 
-
-def _has_methods(env: Any, *names: str) -> bool:
-    return all(callable(getattr(env, name, None)) for name in names)
-
-
-def _check_is_one_env(env: Any) -> None:
-    name = type(env).__name__
-    if hasattr(env, "possible_agents"):
-        raise UsageError(
-            f"{name} is a PettingZoo game. Take one player's view of it with "
-            "gymport.adapters.pettingzoo.seat(game, agent, opponent=policy)."
-        )
-    lacking = [
-        f"{method}()"
-        for method in ("reset", "step")
-        if not (_is_written(env, method) or _is_written(env, f"_{method}"))
-    ]
-    lacking += [s for s in ("observation_space", "action_space") if getattr(env, s, None) is None]
-    if lacking:
-        raise UsageError(f"{name} is not an env that gymport knows: it lacks {', '.join(lacking)}.")
-
-
-def _is_written(env: Any, method: str) -> bool:
-    """Whether some layer has the method from elsewhere than gym's base class."""
-    return any(own_method(layer, method) or assigned_method(layer, method) for layer in layers(env))
+    A truncated episode ends with `done` and `info["TimeLimit.truncated"]`. Seed it with
+    `seed(s)` or `set_seed(s)`.
+    """
+    return env if is_rllab_env(env) else as_rllab(to_gymnasium(env))

@@ -1,6 +1,5 @@
 """Goal envs: flattening their dict observations, and rewards for goals other than the one set."""
 
-import contextlib
 import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,81 +8,11 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.envs.errors import UsageError
 
-from .gym.layers import layers
+from .gym.goals import GOAL_KEYS, checked_keys, goal_method, goal_rewards, has_goals, with_goals
 
-GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
-
-_ROWS_COMPARED = 8
-
-
-def has_goals(space: gymnasium.Space) -> bool:
-    return isinstance(space, spaces.Dict) and set(GOAL_KEYS) <= space.spaces.keys()
-
-
-def checked_keys(space: gymnasium.Space, keys: Sequence[str]) -> tuple[str, ...]:
-    """The keys, if `space` is a Dict that has them all."""
-    if not isinstance(space, spaces.Dict):
-        raise UsageError(
-            f"This needs a Dict observation space, and the env has {space}. "
-            "If it has been flattened already, use the env from before that."
-        )
-    if isinstance(keys, str | set | frozenset) or not keys:
-        raise UsageError(f"Give the keys as a list, in the order wanted, not as {keys!r}.")
-    for key in keys:
-        if key not in space.spaces:
-            raise unknown_name("observation key", key, map(str, space.spaces))
-    return tuple(keys)
-
-
-def with_goals(info: Mapping[str, Any], observation: Mapping[str, Any]) -> dict[str, Any]:
-    """The info, with a copy of each goal that the observation has."""
-    goals = {key: copy.copy(observation[key]) for key in GOAL_KEYS[1:] if key in observation}
-    return {**goals, **info}
-
-
-def _method(env: gymnasium.Env, name: str) -> Any:
-    """The outermost layer's method, since Gymnasium's wrappers do not forward it."""
-    *wrappers, core = layers(env)
-    owner = next((layer for layer in wrappers if hasattr(type(layer), name)), core)
-    if not hasattr(owner, name):
-        raise UsageError(f"{env} is not a goal env: it has no {name}().")
-    return getattr(owner, name)
-
-
-def _infos_by_row(info: Any, rows: int) -> Sequence[Any]:
-    if not isinstance(info, Mapping):
-        return [info] * rows if info is None else info
-    if info and all(np.shape(column)[:1] == (rows,) for column in info.values()):
-        return [{key: column[row] for key, column in info.items()} for row in range(rows)]
-    return [info] * rows
-
-
-def goal_rewards(env: gymnasium.Env, achieved_goal: Any, desired_goal: Any, info: Any) -> Any:
-    """The env's `compute_reward`, which here takes a batch even if the env's own does not."""
-    compute = _method(env, "compute_reward")
-    dict_spaces = (layer.observation_space for layer in layers(env))
-    goal_space = next((space["achieved_goal"] for space in dict_spaces if has_goals(space)), None)
-    rank = (
-        len(goal_space.shape) if goal_space is not None and goal_space.shape is not None else None
-    )
-    if rank is None or max(np.ndim(achieved_goal), np.ndim(desired_goal)) != rank + 1:
-        return compute(achieved_goal, desired_goal, info)
-    achieved, desired = np.broadcast_arrays(achieved_goal, desired_goal)
-    rows = len(achieved)
-    infos = _infos_by_row(info, rows)
-
-    def one(row: int) -> Any:
-        return compute(achieved[row], desired[row], infos[row])
-
-    # Code written for one pair may fail on a batch, or give numbers that only look right.
-    with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
-        rewards = compute(achieved, desired, info)
-        sample = np.unique(np.linspace(0, rows - 1, _ROWS_COMPARED).astype(int))
-        if np.shape(rewards) == (rows,) and all(np.isclose(rewards[i], one(i)) for i in sample):
-            return rewards
-    return np.array([one(row) for row in range(rows)])
+__all__ = ["GOAL_KEYS", "FlattenDict", "check_goal_env", "goal_rewards", "has_goals"]
 
 
 class FlattenDict(gymnasium.ObservationWrapper, gymnasium.utils.RecordConstructorArgs):
@@ -131,7 +60,7 @@ def check_goal_env(env: gymnasium.Env, steps: int = 200, seed: int = 0) -> None:
     Hindsight replay calls it long after the step, so it is asked again once all are played.
     """
     checked_keys(env.observation_space, GOAL_KEYS)
-    compute = _method(env, "compute_reward")
+    compute = goal_method(env, "compute_reward")
     actions = copy.deepcopy(env.action_space)
     actions.seed(seed)
     env.reset(seed=seed)

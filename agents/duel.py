@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gymport.adapters.policy import Player, Policy
-from gymport.adapters.streams import PrivateStreams
+from gymport.adapters.common.policy import Player, Policy
+from gymport.adapters.common.streams import PrivateStreams
 from gymport.envs.base import checked_action
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame

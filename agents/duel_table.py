@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.charts import chart
-from gymport.adapters.files import replacing
+from gymport.adapters.common.charts import chart
+from gymport.adapters.common.files import replacing
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.platoon.settings import PlatoonSettings
 

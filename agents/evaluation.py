@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from tqdm import tqdm
 
-from gymport.adapters.policy import Player, Policy
+from gymport.adapters.common.policy import Player, Policy
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import whole_number
 

@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.adapters.policy import Policy, sample_allowed
+from gymport.adapters.common.policy import Policy, sample_allowed
 from gymport.adapters.targets import build, load_object, names_code
 from gymport.envs.cloud.env import CloudArenaEnv, OriginalCloudArenaEnv
 from gymport.envs.errors import UsageError, unknown_name
@@ -80,7 +80,7 @@ def find_policy(name: str, env: Any, role: str | None = None) -> Policy:
 
 def _trained_policy(path: Path, env: Any, role: str | None) -> Policy:
     from .ppo.spaces import describe
-    from .training import load_trained_policy
+    from .run_folder.files import load_trained_policy
 
     policy = load_trained_policy(path, role)
     # The spaces of a game depend on the seat, and its masks give a misfit away.

@@ -8,7 +8,7 @@ from typing import Any
 
 import gymnasium
 
-from gymport.adapters.recording import record
+from gymport.adapters.common.recording import record
 from gymport.adapters.targets import make_target
 from gymport.envs.errors import MissingDependency, UsageError
 from gymport.envs.platoon.game import PlatoonGame

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gymport.adapters.policy import Player
+from gymport.adapters.common.policy import Player
 from gymport.agents.scripted.platoon import DEFENDERS, names_for
 from gymport.agents.statistics import mean_interval
 from gymport.envs.platoon.env import PlatoonEnv

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from gymport.adapters.retro import StochasticFrameSkip, init_env, make_retro
-from gymport.adapters.retro.library import import_retro
+from gymport.adapters.retro.emulator.library import import_retro
 
 GAME = "Airstriker-Genesis"
 SKIP = 4

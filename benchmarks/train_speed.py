@@ -17,7 +17,7 @@ from stable_baselines3.common.env_util import make_vec_env as make_dummy_vec_env
 
 from gymport.adapters.sb3 import make_vec_env
 from gymport.agents.ppo import PPOConfig
-from gymport.agents.training.plan import Plan
+from gymport.agents.run_folder.plan import Plan
 from gymport.agents.training.sides import make_sides
 
 ID = "Platoon-v6"

@@ -83,7 +83,7 @@ def _measure(
     from gymport.adapters.targets import make_target
     from gymport.agents.evaluation import evaluate
     from gymport.agents.lookup import find_policy
-    from gymport.agents.training.folder import read_plan
+    from gymport.agents.run_folder.files import read_plan
 
     from .subjects import find_subject, is_run
 

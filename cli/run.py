@@ -32,7 +32,7 @@ def command(
       gymport run --gym-api 0.26 train.py
     """
     from gymport.adapters.imports import legacy_imports
-    from gymport.adapters.scripts import run_script
+    from gymport.adapters.legacy.scripts import run_script
 
     if not as_module and not Path(script).is_file():
         raise click.UsageError(f"There is no file {script}. Give the path of a Python script.")

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gymport.adapters.targets import names_code
+from gymport.agents.run_folder.files import read_plan
 from gymport.agents.solver import settings_for
 from gymport.agents.training import is_run_folder, run_env
-from gymport.agents.training.folder import read_plan
 from gymport.envs.errors import UsageError
 
 

@@ -1,26 +1,12 @@
-"""The layering that docs/architecture.md describes."""
+"""Importing gymport stays light. import-linter checks the layers, in the type cell."""
 
-import ast
 import subprocess
 import sys
 
-import pytest
-
-from compat_tests.support import ROOT
-
-LAYERS = ["envs", "adapters", "agents", "cli"]
 OPTIONAL = {
     "cv2", "gym", "ipycanvas", "moviepy", "numba", "pettingzoo", "pygame", "ray", "retro",
     "shimmy", "stable_baselines3", "stable_retro", "torch", "wandb",
 }  # fmt: skip
-
-
-def imported_names(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level == 0:
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def modules_loaded_by(code, folder):
@@ -29,19 +15,6 @@ def modules_loaded_by(code, folder):
         [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True, check=True
     )
     return set(done.stderr.split())
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_run_one_way(layer):
-    above = [f"gymport.{name}." for name in LAYERS[LAYERS.index(layer) + 1 :]]
-    forbidden = (*above, *(f"{name}." for name in LAYERS))
-    found = [
-        (str(path), name)
-        for path in (ROOT / layer).rglob("*.py")
-        for name in imported_names(path)
-        if f"{name}.".startswith(forbidden)
-    ]
-    assert found == []
 
 
 def test_the_adapters_load_no_optional_framework_and_patch_nothing(tmp_path):

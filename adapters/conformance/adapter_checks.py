@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 
 from ..retro import Console
-from ..retro.gamepad import MAX_BUTTONS, Gamepad
+from ..retro.gamepad.buttons import MAX_BUTTONS, Gamepad
 from .baseline import Baseline
 from .containment import rounded
 from .report import Skip

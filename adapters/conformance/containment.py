@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..spaces import space_kind
+from ..gym.spaces import space_kind
 from .values import Difference, Words, first_marked
 
 _KEEP_INSIDE = "Keep the value inside the space, or declare the range that the env really has."

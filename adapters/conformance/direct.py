@@ -8,9 +8,9 @@ from typing import Any
 
 import gymnasium
 
+from ..common.policy import sample_allowed
+from ..common.streams import PrivateStreams
 from ..gym.limits import TRUNCATED
-from ..policy import sample_allowed
-from ..streams import PrivateStreams
 from .containment import escape
 from .drivers import Driver, Outcome
 from .report import Failure

@@ -10,8 +10,8 @@ from ..gym import convention
 from ..gym.layers import layers, shortest_limit
 from ..gym.limits import TRUNCATED
 from ..gym.reseeding import seed_env
-from ..rllab.incoming import proxy_layers
-from ..spaces import space_kind, to_gymnasium_space
+from ..gym.spaces import space_kind, to_gymnasium_space
+from ..rllab.bridge.incoming import proxy_layers
 from .values import Difference, Words
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..goal import goal_rewards, has_goals
+from ..gym.goals import goal_rewards, has_goals
 from .baseline import Baseline
 from .drivers import Driver
 from .report import Failure, Skip

@@ -12,7 +12,7 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ..files import replacing
+from ..common.files import replacing
 from .drivers import Outcome
 from .trajectory import Moment, Place, Trajectory
 from .values import Unrecorded

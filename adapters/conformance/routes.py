@@ -8,10 +8,9 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ..gym import to_gym
+from ..convert import to_gym, to_rllab
 from ..retro import to_retro
-from ..rllab.convert import to_rllab
-from ..rllab.space_conversion import UnsupportedSpace, translate
+from ..rllab.bridge.space_conversion import UnsupportedSpace, translate
 from .drivers import Driver, OldGymDriver, Outcome, RllabDriver
 from .report import Skip
 

@@ -11,7 +11,7 @@ from typing import Any
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.settings import real_number, whole_number
 
-from ..streams import PrivateStreams
+from ..common.streams import PrivateStreams
 from . import reference
 from .adapter_checks import check_route, check_truncation
 from .baseline import Baseline

@@ -4,16 +4,16 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ..convert import to_gym
     from .ids import resolve_id
     from .layers import without_time_limit
     from .making import make_gymnasium, register_in_gym
-    from .outgoing import to_gym
 
 _HOMES = {
     "make_gymnasium": ".making",
     "register_in_gym": ".making",
     "resolve_id": ".ids",
-    "to_gym": ".outgoing",
+    "to_gym": "..convert",
     "without_time_limit": ".layers",
 }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..spaces import space_kind
+from .spaces import space_kind
 
 Cast = Callable[[Any], Any]
 

@@ -10,8 +10,8 @@ from gymport.envs.errors import UsageError
 from gymport.envs.window import Window
 
 from . import convention
+from .errors import UnsupportedMode
 from .layers import layers, own_method
-from .standin.error import UnsupportedMode
 
 
 def new_metadata(env: Any) -> dict[str, Any]:

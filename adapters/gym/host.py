@@ -1,11 +1,17 @@
 """Finds the gym whose classes old code expects: the installed one, or else the stand-in."""
 
-import functools
 import importlib
 import importlib.util
 import sys
 from types import SimpleNamespace
 from typing import Any
+
+import gymnasium
+
+from ..moved import moved_names
+from .spaces import rebuilt_for_gym
+
+__getattr__ = moved_names(__name__)
 
 
 def host_gym() -> Any:
@@ -21,29 +27,7 @@ def host_gym() -> Any:
     )
 
 
-class Hosted:
-    """A class that also derives from one of gym's, which is known only at run time."""
-
-    _parts: tuple[type, type]
-
-    @classmethod
-    def on(cls, base: type) -> Any:
-        return _combine(cls, base)  # type: ignore[arg-type]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, self._parts, dict(vars(self))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-
-
-@functools.cache
-def _combine(ours: type, base: type) -> type:
-    return type(
-        ours.__name__, (ours, base), {"__module__": ours.__module__, "_parts": (ours, base)}
-    )
-
-
-def _blank(ours: type, base: type) -> Any:
-    combined: Any = _combine(ours, base)
-    return combined.__new__(combined)
+def to_gym_space(space: gymnasium.Space, library: Any = None) -> Any:
+    """The installed gym's space for a Gymnasium space, or the stand-in's where there is no gym."""
+    gym = host_gym()
+    return rebuilt_for_gym(space, library or gym.spaces, gym.Space)

@@ -15,7 +15,6 @@ from gymnasium.envs.registration import EnvSpec
 
 from gymport.envs.errors import UsageError
 
-from ..spaces import to_gymnasium_space
 from . import convention, limits
 from .casting import caster, holds_graph
 from .drawing import new_metadata, settle_render_mode
@@ -23,7 +22,8 @@ from .ids import load_entry_point, spec_field
 from .layers import Forwarding, base_env, layers, peel, shortest_limit, step_counters
 from .limits import TRUNCATED
 from .reseeding import seed_env
-from .standin.seeding import reduce_generator
+from .seeding import reduce_generator
+from .spaces import to_gymnasium_space
 from .stepping import quick_step
 
 

@@ -9,9 +9,10 @@ import gymnasium
 
 from gymport.envs.errors import require
 
+from ..legacy import settings
 from .ids import UNCHANGED, find_id, import_prefix, resolve_id, spec_field
 from .incoming import gymnasium_spec
-from .outgoing import ToGym21, to_gym
+from .outgoing import ToGym21, as_gym
 
 
 def make_gymnasium(env_id: str, render_mode: str | None = None, **kwargs: Any) -> gymnasium.Env:
@@ -52,13 +53,18 @@ def register_in_gym(*env_ids: str) -> list[str]:
 def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
     """The entry point, for gym, of an env in Gymnasium's registry. gym adds the limit."""
     spec = gymnasium.spec(resolve_id(gymnasium_id))
-    env = to_gym(
+    env = as_gym(
         gymnasium.make(dataclasses.replace(spec, max_episode_steps=None), **kwargs), gym_api
     )
     env.spec.max_episode_steps = spec.max_episode_steps  # gym 0.9 takes the limit from here.
     if isinstance(env, ToGym21):
         env._made_by_gym = True
     return env
+
+
+def make_served(gymnasium_id: str, **kwargs: Any) -> Any:
+    """The stand-in's entry point for an id of Gymnasium's, where gym had no class of its own."""
+    return make_for_gym(gymnasium_id, settings.gym_api(), **kwargs)
 
 
 def _specs(registration: Any) -> Any:

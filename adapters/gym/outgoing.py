@@ -8,30 +8,26 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ..convert import to_gymnasium
-from ..goal import has_goals
-from ..spaces import to_gym_space
+from ..moved import moved_names
 from .casting import caster, holds_graph
 from .convention import api_name
 from .drawing import ModeSwitch, old_metadata
-from .host import Hosted, host_gym
+from .goals import has_goals
+from .host import host_gym, to_gym_space
 from .incoming import FromGym
+from .late_base import Hosted
 from .layers import Forwarding, layers
 from .limits import TRUNCATED, CutShort
 from .reseeding import seed_method
+from .seeding import RandomNumberGenerator
 from .standin.registration import EnvSpec
-from .standin.seeding import RandomNumberGenerator
+
+__getattr__ = moved_names(__name__)
 
 
-def to_gym(env: Any, api: str = "0.21") -> Any:
-    """An env for old training code: a `gym.Env` with gym's spaces, or the stand-in's without gym.
-
-    `api="0.21"` has seed(), a bare observation from reset() and four results from step().
-    `api="0.26"` has reset(seed=) and five results.
-    """
-    if api not in ("0.21", "0.26"):
-        raise UsageError(f'api must be "0.21" (four results) or "0.26" (five), not {api!r}.')
-    env, gym = to_gymnasium(env), host_gym()
+def as_gym(env: gymnasium.Env, api: str) -> Any:
+    """A Gymnasium env with the calls of gym "0.21" or "0.26"."""
+    gym = host_gym()
     if isinstance(env, FromGym) and _can_go_back(env, api, gym.Env):
         return env.gym_env
     if api == "0.21" and hasattr(gym, "GoalEnv") and _is_goal_env(env):

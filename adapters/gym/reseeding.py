@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..streams import PrivateStreams
+from ..common.streams import PrivateStreams
 from .layers import assigned_method, layers, own_method
 from .reading import random_sources
-from .standin.seeding import classic_random
+from .seeding import classic_random
 
 
 def seed_method(env: Any) -> Callable[[int], Any] | None:

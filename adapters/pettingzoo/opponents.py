@@ -13,7 +13,7 @@ from gymnasium import spaces
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
-from ..policy import Player, Policy, sample_allowed
+from ..common.policy import Player, Policy, sample_allowed
 
 UNIFORM = "uniform"
 

@@ -13,7 +13,7 @@ from pettingzoo import AECEnv, ParallelEnv
 from gymport.envs.base import checked_action
 from gymport.envs.errors import UsageError, unknown_name
 
-from ..policy import Policy
+from ..common.policy import Policy
 from . import platoon
 from .eras import reset_parallel
 from .opponents import UNIFORM, Opponent

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gymport.envs.errors import UsageError
 
-from ..rllab.experiments.notices import notice
+from ..common.notices import notice
 
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 100 << 20

@@ -8,7 +8,7 @@ from typing import Any
 
 from gymport.envs.errors import MissingDependency, UsageError
 
-from ..rllab.experiments import pickling
+from ..common import pickling
 from .cluster import start_ray
 from .project import Project, current_project, own_workers
 

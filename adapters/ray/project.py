@@ -18,8 +18,8 @@ from unittest.mock import patch
 
 from gymport.envs.errors import UsageError
 
-from ..imports import inherit_imports, restore_imports
-from ..rllab.experiments.notices import notice
+from ..common.notices import notice
+from ..legacy.activation import inherit_imports, restore_imports
 from . import listing
 from .cluster import is_own_cluster
 from .parcels import Parcel, pack, unpack

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from gymport.envs.errors import UsageError
 
-from ..rllab.experiments.launching.job import Job, TaskFailed
-from ..rllab.experiments.launching.local import run_in_subprocess
+from ..common.jobs import Job, Runner, TaskFailed
 from .parcels import Parcel, pack, unpack
 from .project import Project
 
@@ -21,6 +20,7 @@ class Order:
     """A job, the files that its folder held at launch, and the snapshot that it resumes."""
 
     job: Job
+    runner: Runner
     project: Project
     contents: Parcel
     snapshot: Parcel
@@ -40,7 +40,7 @@ def run_order(order: Order) -> tuple[Parcel, Exception | None]:
         job = dataclasses.replace(order.job, log_dir=str(folder), options=options)
         try:
             with order.project.entered(), _interruptible():
-                error = run_in_subprocess(job)
+                error = order.runner(job)
         except UsageError as refusal:
             error = refusal
         except KeyboardInterrupt:

@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 from gymport.envs.errors import MissingDependency, UsageError
 
-from ..rllab.experiments.launching.job import Job, TaskFailed
+from ..common.jobs import Job, Runner, TaskFailed
 from .cluster import start_ray
 from .folders import RunFolder
 from .parcels import pack
@@ -47,7 +47,7 @@ class _Sweep:
         self.workers = own_workers()
         threading.Thread(target=self._collect, name="gymport-sweep", daemon=True).start()
 
-    def submit(self, jobs: Sequence[Job]) -> list[Path]:
+    def submit(self, jobs: Sequence[Job], runner: Runner) -> list[Path]:
         import ray
 
         folders = [self._claim(job) for job in jobs]
@@ -59,7 +59,7 @@ class _Sweep:
             snapshot = pack({Path(resumed).name: Path(resumed)}) if resumed else []
             cpus = max(job.options.n_parallel, 1)
             task = _remote_run().options(num_cpus=min(cpus, most or cpus), runtime_env=self.workers)
-            future = task.remote(Order(job, project, folder.contents(), snapshot))
+            future = task.remote(Order(job, runner, project, folder.contents(), snapshot))
             with self.changed:
                 self.running[future] = _Run(job.exp_name, folder)
                 self.changed.notify_all()
@@ -139,10 +139,12 @@ class _Sweep:
             raise errors[0]
 
 
-def run_on_ray(jobs: Sequence[Job], address: str | None = None, wait: bool = False) -> None:
+def run_on_ray(
+    jobs: Sequence[Job], runner: Runner, address: str | None = None, wait: bool = False
+) -> None:
     """Start the jobs. Those not waited for here or by `wait_for_runs` are waited for at exit."""
     start_ray(address)
-    folders = _sweep().submit(jobs)
+    folders = _sweep().submit(jobs, runner)
     # Handlers run last to first, and Ray's own, which disconnects, must come after this one.
     atexit.unregister(_finish)
     atexit.register(_finish)

@@ -5,13 +5,13 @@ stable-retro, SB3, OpenCV, PettingZoo and pygame are imported by the calls that 
 
 from .console import Console, SavedState
 from .discretizer import ButtonDiscretizer
-from .env_console import to_retro
+from .display.layouts import PlayerPanel, Scene, draw_single, draw_versus
+from .display.playing import play
+from .emulator.library import is_retro_game
 from .factories import get_button_names, init_env, init_play_env, make_parallel_env, make_vec_env
 from .frameskip import StochasticFrameSkip
+from .gamepad.env_console import to_retro
 from .games import make_retro
-from .layouts import PlayerPanel, Scene, draw_single, draw_versus
-from .library import is_retro_game
-from .playing import play
 from .registry import register_game
 from .workers import WorkerError
 

@@ -12,18 +12,18 @@ from gymport.envs.settings import one_of, whole_number
 from gymport.envs.window import open_display
 
 from .discretizer import Combo
+from .frameskip import FRAME_SKIP
 from .games import Game, GameName, button_names
-from .pipeline import POLICIES, Pipeline
+from .pipeline.assembly import POLICIES, Pipeline
 from .registry import Reward
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
 
-    from .parallel import RetroParallelEnv
-    from .vec_env import RetroVecEnv
+    from .pipeline.parallel import RetroParallelEnv
+    from .pipeline.vec_env import RetroVecEnv
 
 MAX_ENVS = 512
-FRAME_SKIP = 4
 STICKPROB = 0.25
 
 
@@ -58,7 +58,7 @@ def make_vec_env(
     stages = (one_of("policy", policy, POLICIES), frame_skip, stickprob, frame_stack, clip_rewards)
     pipeline = Pipeline(found, *stages, reward, combos, wrapper)
     require("stable_baselines3", "retro")
-    from .vec_env import RetroVecEnv
+    from .pipeline.vec_env import RetroVecEnv
 
     env = RetroVecEnv(pipeline, num_envs, monitor_dir)
     if seed is not None:
@@ -87,7 +87,7 @@ def make_parallel_env(
     The keywords are those of `make_vec_env`, but every stage is off until you ask for it.
     """
     require("pettingzoo", "pettingzoo")
-    from .parallel import RetroParallelEnv
+    from .pipeline.parallel import RetroParallelEnv
 
     found = Game.find(game, state, 2, settings)
     found = found.replace(max_episode_steps=max_episode_steps, render_mode=render_mode)
@@ -141,7 +141,7 @@ def init_env(
     env = _from_args(args, num_env, use_sticky_action, use_frame_skip, **keywords)
     if not use_display:
         return env
-    from .displays import TrainingDisplay
+    from .display.displays import TrainingDisplay
 
     return TrainingDisplay(env, getattr(args, "nn", None))
 
@@ -167,7 +167,7 @@ def init_play_env(
     env = _from_args(args, 1, False, use_frame_skip, state=state, num_players=num_players)
     if not need_display:
         return env
-    from .displays import SinglePlayerDisplay, VersusDisplay
+    from .display.displays import SinglePlayerDisplay, VersusDisplay
 
     first, second = getattr(args, "model1_desc", None), getattr(args, "model2_desc", None)
     return VersusDisplay(env, first, second) if is_pvp_display else SinglePlayerDisplay(env, first)

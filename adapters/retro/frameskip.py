@@ -9,6 +9,7 @@ import numpy as np
 
 from gymport.envs.settings import real_number, whole_number
 
+FRAME_SKIP = 4
 MAX_SKIP = 100_000
 
 

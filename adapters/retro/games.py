@@ -13,9 +13,9 @@ from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
 from gymport.envs.settings import one_of, whole_number
 
-from . import library
 from .console import MAX_PLAYERS, Console, SavedState
-from .env_console import to_retro
+from .emulator import library
+from .gamepad.env_console import to_retro
 
 GameName = str | Callable[..., Any]
 
@@ -69,8 +69,8 @@ class Game:
         return self._open_emulator() if self.emulated else self._open_env()
 
     def _open_emulator(self) -> Console:
-        from .emulator import Emulator
-        from .remote import RemoteConsole
+        from .emulator.local import Emulator
+        from .emulator.remote import RemoteConsole
 
         library.adopt_custom_paths(self.custom_paths)
         try:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from gymport.envs.errors import UsageError, unknown_name
 
-from .library import is_retro_game, plain_id
+from .emulator.library import is_retro_game, plain_id
 
 if TYPE_CHECKING:
-    from .layouts import Scene
+    from .display.layouts import Scene
 
 Variables = dict[str, Any]
 Observation = Callable[[Variables], ArrayLike]

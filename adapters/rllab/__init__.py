@@ -4,34 +4,36 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import logger
-    from .base import Env, EnvSpec, ProxyEnv, Step
-    from .convert import from_rllab, to_rllab
+    from ..convert import to_rllab
+    from .api import logger
+    from .api.base import Env, EnvSpec, ProxyEnv, Step
+    from .api.paths import rollout
+    from .api.seeding import set_seed
+    from .api.serializable import Serializable
+    from .api.spaces import Box, Dict, Discrete, Product, Space
+    from .bridge.convert import from_rllab
+    from .bridge.space_conversion import convert_gym_space
+    from .envs.goal_env import FlattenDictWrapper, GoalEnv
+    from .envs.gym_env import GymEnv, StockGymEnv
+    from .envs.monitor import CappedCubicVideoSchedule, FixedIntervalVideoSchedule, NoVideoSchedule
+    from .envs.normalized import NormalizedEnv, normalize
     from .experiments.snapshots import load_policy
-    from .goal_env import FlattenDictWrapper, GoalEnv
-    from .gym_env import GymEnv, StockGymEnv
-    from .monitor import CappedCubicVideoSchedule, FixedIntervalVideoSchedule, NoVideoSchedule
-    from .normalized import NormalizedEnv, normalize
-    from .paths import rollout
-    from .seeding import set_seed
-    from .serializable import Serializable
-    from .space_conversion import convert_gym_space
-    from .spaces import Box, Dict, Discrete, Product, Space
 
-# Lazy, so that reading the table of old names loads neither NumPy nor Gymnasium.
+# Lazy, so that importing the provider loads neither NumPy nor Gymnasium.
 _CONTENTS = {
-    ".base": "Env EnvSpec ProxyEnv Step",
-    ".convert": "from_rllab to_rllab",
+    ".api.base": "Env EnvSpec ProxyEnv Step",
+    ".bridge.convert": "from_rllab",
+    "..convert": "to_rllab",
     ".experiments.snapshots": "load_policy",
-    ".goal_env": "FlattenDictWrapper GoalEnv",
-    ".gym_env": "GymEnv StockGymEnv",
-    ".monitor": "CappedCubicVideoSchedule FixedIntervalVideoSchedule NoVideoSchedule",
-    ".normalized": "NormalizedEnv normalize",
-    ".paths": "rollout",
-    ".seeding": "set_seed",
-    ".serializable": "Serializable",
-    ".space_conversion": "convert_gym_space",
-    ".spaces": "Box Dict Discrete Product Space",
+    ".envs.goal_env": "FlattenDictWrapper GoalEnv",
+    ".envs.gym_env": "GymEnv StockGymEnv",
+    ".envs.monitor": "CappedCubicVideoSchedule FixedIntervalVideoSchedule NoVideoSchedule",
+    ".envs.normalized": "NormalizedEnv normalize",
+    ".api.paths": "rollout",
+    ".api.seeding": "set_seed",
+    ".api.serializable": "Serializable",
+    ".bridge.space_conversion": "convert_gym_space",
+    ".api.spaces": "Box Dict Discrete Product Space",
 }
 
 __all__ = [
@@ -66,7 +68,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name == "logger":
-        return importlib.import_module(".logger", __name__)
+        return importlib.import_module(".api.logger", __name__)
     for module, names in _CONTENTS.items():
         if name in names.split():
             return getattr(importlib.import_module(module, __name__), name)

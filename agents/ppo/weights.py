@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from gymport.adapters.files import replacing
+from gymport.adapters.common.files import replacing
 from gymport.envs.errors import UsageError
 
 from .networks import Actor

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import gymnasium
 import numpy as np
 
-from gymport.adapters.policy import Policy
+from gymport.adapters.common.policy import Policy
 from gymport.envs.cloud import actions, observation, original_observation
 from gymport.envs.cloud.phases import COST_GOAL, LAST_PHASE, SECURITY_GOAL, SECURITY_PHASE
 from gymport.envs.cloud.scenarios import UNSEEN_RISK

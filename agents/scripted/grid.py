@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.adapters.policy import Policy
+from gymport.adapters.common.policy import Policy
 from gymport.envs.errors import UsageError
 from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 from gymport.envs.grid.layout import CAPACITY, DEPOT, DESTINATION, ITEM_VALUE, PATH, SIDE, WALLED

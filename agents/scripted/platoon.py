@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from gymport.adapters.policy import Policy
+from gymport.adapters.common.policy import Policy
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.layout import (
     ATTACK,

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.files import replacing
+from gymport.adapters.common.files import replacing
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
 from gymport.envs.settings import real_number

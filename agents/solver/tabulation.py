@@ -5,7 +5,7 @@ import inspect
 
 import numpy as np
 
-from gymport.adapters.policy import Player, Policy
+from gymport.adapters.common.policy import Player, Policy
 from gymport.envs.base import checked_action
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame

@@ -11,8 +11,8 @@ from gymport.envs.registry import HAS_NATIVE_VECTORS, LISTINGS
 
 from ..evaluation import step_limit
 from ..ppo.batches import EnvBatch, NativeBatch, SerialBatch
-from .defaults import judged_env_settings
-from .plan import Plan
+from ..run_folder.defaults import judged_env_settings
+from ..run_folder.plan import Plan
 
 
 def training_batch(plan: Plan, settings: Mapping[str, Any]) -> EnvBatch:

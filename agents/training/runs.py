@@ -11,8 +11,16 @@ from typing import Any
 from gymport.envs.errors import UsageError, require
 
 from ..ppo import read_config
-from .folder import Row, fresh_folder, is_run_folder, read_plan, require_unused, write_plan, writing
-from .plan import Plan, make_plan
+from ..run_folder.files import (
+    Row,
+    fresh_folder,
+    is_run_folder,
+    read_plan,
+    require_unused,
+    write_plan,
+    writing,
+)
+from ..run_folder.plan import Plan, make_plan
 from .trackers import tensorboard_logger, wandb_logger
 
 PathLike = str | os.PathLike[str]

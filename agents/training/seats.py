@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.policy import Player, Policy
+from gymport.adapters.common.policy import Player, Policy
 
 from ..ppo.batches import EnvBatch, Outcome
 from ..ppo.networks import Actor
 from ..ppo.policy import TrainedPolicy
-from .plan import ROLES
+from ..run_folder.plan import ROLES
 
 MAX_POOL_SIZE = 200
 # The games of a batch fall into this many groups, each with one opponent from the pool.

@@ -12,9 +12,9 @@ from ..ppo.learner import Learner
 from ..ppo.policy import TrainedPolicy
 from ..ppo.rollouts import Collector, Episodes, first_episodes
 from ..ppo.weights import SOLO, build_actor
-from .defaults import curriculum_settings, has_curriculum, seat_config
+from ..run_folder.defaults import curriculum_settings, has_curriculum, seat_config
+from ..run_folder.plan import ROLES, Plan
 from .environments import training_batch, validation_batch
-from .plan import ROLES, Plan
 from .seats import Opponents, Pool, ScriptedOpponents, SeatBatch, TrainedOpponents, other_role
 
 # The win rate that earns a promotion is taken over at least this many episodes.

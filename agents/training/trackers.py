@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gymport.envs.errors import UsageError
 
-from .folder import Row
-from .plan import Plan
+from ..run_folder.files import Row
+from ..run_folder.plan import Plan
 
 Logger = Callable[[Row], None]
 

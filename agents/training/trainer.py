@@ -11,8 +11,8 @@ from tqdm import tqdm
 from gymport.envs.errors import UsageError
 
 from ..ppo.weights import read_weights, save_policies, stored_policy
-from .folder import BEST, LAST, Row, write_curve, write_progress
-from .plan import Plan
+from ..run_folder.files import BEST, LAST, Row, write_curve, write_progress
+from ..run_folder.plan import Plan
 from .sides import make_sides
 
 REPORTS = 20

@@ -13,9 +13,11 @@ import pytest
 
 from compat_tests.adapters.rllab.experiments.parts import small
 from gymport.adapters import legacy_imports, rllab
-from gymport.adapters.imports import gym_api, name_table, restore_imports, serves_gym
-from gymport.adapters.old_finder import LOOSE_NAMES, MERGED_PACKAGES, is_installed
-from gymport.adapters.old_names import listed_names, ways_forward
+from gymport.adapters.imports import name_table, restore_imports, serves_gym
+from gymport.adapters.legacy.listing import listed_names
+from gymport.adapters.legacy.lookup import is_installed
+from gymport.adapters.legacy.providers import all_providers
+from gymport.adapters.legacy.settings import gym_api
 from gymport.envs.errors import MissingDependency, UsageError
 
 # What public rllab projects import most.
@@ -53,8 +55,9 @@ def project(tmp_path, monkeypatch):
 
 def test_every_listed_name_is_there():
     assert {f"rllab.{name}" for name in WIDELY_USED.split()} <= name_table().keys()
-    roots = {name.partition(".")[0] for name in [*name_table(), *ways_forward()]}
-    assert roots <= LOOSE_NAMES | MERGED_PACKAGES
+    for provider in all_providers():
+        names = [*dict(provider.module_files()), *provider.refusals]
+        assert {name.partition(".")[0] for name in names} <= set(provider.roots)
     for old in name_table():
         if old.startswith("gym.") or is_installed(old.partition(".")[0]):
             continue
@@ -75,7 +78,7 @@ def test_old_modules_behave_like_modules():
     from rllab import config
     from rllab.misc import logger
 
-    from gymport.adapters.rllab import config as ours
+    from gymport.adapters.rllab.api import config as ours
 
     with mock.patch.object(config, "LOG_DIR", "elsewhere"):
         assert ours.LOG_DIR == "elsewhere"

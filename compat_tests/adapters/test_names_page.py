@@ -3,7 +3,7 @@
 import importlib
 
 from compat_tests.support import ROOT
-from gymport.adapters.old_names import listed_names, name_table
+from gymport.adapters.legacy.listing import listed_names, name_table
 
 PAGE = ROOT / "docs" / "rllab.md"
 HEADER = "| Module | Names |\n|---|---|\n"
@@ -14,7 +14,7 @@ def is_supported(name, entry):
     whole = isinstance(entry, str)
     homes = [importlib.import_module(home) for home in ([entry] if whole else entry)]
     origins = {getattr(getattr(home, name, None), "__module__", None) for home in homes}
-    if name.startswith("_") or "gymport.adapters.rllab.symbolic" in origins:
+    if name.startswith("_") or "gymport.adapters.rllab.api.symbolic" in origins:
         return False
     return not whole or hasattr(homes[0], "__all__") or entry in origins
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gymport.adapters.gym.casting import caster, holds_graph
-from gymport.adapters.gym.host import host_gym
-from gymport.adapters.spaces import to_gym_space, to_gymnasium_space
+from gymport.adapters.gym.host import host_gym, to_gym_space
+from gymport.adapters.gym.spaces import to_gymnasium_space
 from gymport.envs.errors import UsageError
 
 sizes = st.integers(1, 4)

@@ -1,7 +1,7 @@
 import gymnasium
 import pytest
 
-from gymport.adapters.policy import Player
+from gymport.adapters.common.policy import Player
 from gymport.agents.scripted.cloud import POLICIES
 from gymport.envs.errors import UsageError
 

@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from gymport.adapters.policy import Player
+from gymport.adapters.common.policy import Player
 from gymport.agents.scripted.platoon import ATTACKERS, DEFENDERS, names_for
 from gymport.agents.scripted.platoon_policies import fatal_chance
 from gymport.envs.errors import UsageError

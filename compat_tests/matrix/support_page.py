@@ -16,8 +16,8 @@ import click
 import gymnasium
 
 from compat_tests.support import ROOT
+from gymport.adapters.common.files import replacing
 from gymport.adapters.conformance import run_checks
-from gymport.adapters.files import replacing
 from gymport.envs.registry import core_ids
 
 from .ways import CHECK_ROUTES, EXPECTED_FAILURES, OWN_CHECKS, WAYS

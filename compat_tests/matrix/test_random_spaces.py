@@ -13,8 +13,8 @@ from compat_tests.support import framework
 from gymport.adapters import to_gym, to_gymnasium, to_retro, to_rllab
 from gymport.adapters.conformance import check_conformance
 from gymport.adapters.conformance.values import Comparison, snapshot
-from gymport.adapters.rllab.base import ProxyEnv
-from gymport.adapters.rllab.space_conversion import translate
+from gymport.adapters.rllab.api.base import ProxyEnv
+from gymport.adapters.rllab.bridge.space_conversion import translate
 
 from .ways import as_old_gym
 

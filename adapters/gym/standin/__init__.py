@@ -1,1 +1,1 @@
-"""The modules that answer to `import gym` under `legacy_imports()`. See ../names.py."""
+"""The stand-in gym. `modules/` gives these classes and functions their old names."""

@@ -10,15 +10,16 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.toy_text import blackjack
 
-from ...imports import gym_api
-from ...spaces import to_gym_space
+from ...legacy.settings import gym_api
+from .. import seeding
 from ..drawing import ModeSwitch, old_metadata
 from ..ids import load_entry_point
 from ..limits import TRUNCATED
-from ..names import CLASS_HOMES
-from . import seeding, spaces
+from ..spaces import rebuilt_for_gym
+from . import spaces
 from .core import Env
 from .discrete import DiscreteEnv, categorical_sample, generate_random_map
+from .stock import CLASS_HOMES
 
 
 def _renamed(name: str) -> Any:
@@ -38,8 +39,8 @@ class Builtin(Env):
         if args and gym_api() == "0.21" and not isinstance(self, gymnasium.utils.EzPickle):
             args = (kwargs.pop("render_mode", None), *args)
         self._new.__init__(self, *args, **kwargs)
-        self.observation_space = to_gym_space(self.observation_space, spaces)
-        self.action_space = to_gym_space(self.action_space, spaces)
+        self.observation_space = rebuilt_for_gym(self.observation_space, spaces, spaces.Space)
+        self.action_space = rebuilt_for_gym(self.action_space, spaces, spaces.Space)
         if gym_api() == "0.21":
             self.seed()
         if isinstance(self, DiscreteEnv):

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from types import GenericAlias
 from typing import Any, TypeVar
 
-from ...goal import GOAL_KEYS
-from ...imports import gym_api
+from ...legacy.settings import gym_api
+from .. import seeding
+from ..errors import Error
+from ..goals import GOAL_KEYS
 from ..reading import is_helper
-from . import seeding
-from .error import Error
 
 __all__ = [
     "ActType",

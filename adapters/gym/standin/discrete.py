@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.envs.toy_text.utils import categorical_sample
 
-from . import seeding
+from .. import seeding
 from .core import Env
 from .spaces import Discrete
 

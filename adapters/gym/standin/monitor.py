@@ -16,12 +16,12 @@ import numpy as np
 
 from gymport.envs.errors import MissingDependency
 
-from ...files import replacing
-from ...recording import record
+from ...common.files import replacing
+from ...common.recording import record
 from ..convention import render_takes_mode
 from ..drawing import new_metadata
+from ..errors import DependencyNotInstalled, Error, ResetNeeded
 from .core import Wrapper
-from .error import DependencyNotInstalled, Error, ResetNeeded
 
 _monitor_numbers = itertools.count()
 

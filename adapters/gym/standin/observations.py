@@ -9,7 +9,7 @@ import numpy as np
 
 from gymport.envs.errors import MissingDependency, unknown_name
 
-from ...spaces import to_gymnasium_space
+from ..spaces import to_gymnasium_space
 from . import spaces
 from .core import ObservationWrapper
 from .wrappers import is_vector, running_moments

@@ -8,30 +8,25 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import parse_env_id
 
-from ...imports import gym_api
+from ...legacy.settings import gym_api
+from ...moved import moved_names
 from .. import ids
 from ..convention import parameters
+from ..errors import Error, UnregisteredEnv
 from ..incoming import gymnasium_spec
-from ..names import CLASS_HOMES
-from .error import Error, UnregisteredEnv
+from .stock import CLASS_HOMES
 from .wrappers import OrderEnforcing, TimeLimit
 
 __all__ = ["EnvSpec", "load", "make", "register", "registry", "spec"]
 
 _LIMIT_TAG = "wrapper_config.TimeLimit.max_episode_steps"
-_SERVED_BY_GYMNASIUM = f"{__name__}:make_served"
+_SERVED_BY_GYMNASIUM = "gymport.adapters.gym.making:make_served"
 _OURS = ("gym.envs.", _SERVED_BY_GYMNASIUM)
 # Accepted for old code's sake. None has a bearing on an episode.
 _WITHOUT_EFFECT = {"trials", "local_only", "disable_env_checker"}
 
 load = ids.load_entry_point
-
-
-def make_served(gymnasium_id: str, **kwargs: Any) -> Any:
-    """The entry point of an id from Gymnasium's registry, where gym had no class of its own."""
-    from ..making import make_for_gym  # It needs this module's EnvSpec.
-
-    return make_for_gym(gymnasium_id, gym_api(), **kwargs)
+__getattr__ = moved_names(__name__)
 
 
 class EnvSpec:

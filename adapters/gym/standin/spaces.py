@@ -9,9 +9,10 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
-from ...imports import gym_api
-from ...spaces import ordered_bounds, to_gymnasium_space
-from . import prng, seeding
+from ...legacy.settings import gym_api
+from .. import seeding
+from ..spaces import ordered_bounds, to_gymnasium_space
+from . import prng
 
 __all__ = [
     "Box",

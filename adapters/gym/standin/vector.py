@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 
-from ...imports import gym_api
-from ...spaces import to_gym_space, to_gymnasium_space
+from ...legacy.settings import gym_api
+from ..errors import Error
+from ..spaces import rebuilt_for_gym, to_gymnasium_space
 from . import spaces
 from .core import Env
-from .error import Error
 
 
 class VectorEnv(Env):
@@ -25,7 +25,9 @@ class VectorEnv(Env):
         self.num_envs = num_envs
         self.single_observation_space, self.single_action_space = observation_space, action_space
         self._plain_space = to_gymnasium_space(observation_space)
-        self.observation_space = to_gym_space(batch_space(self._plain_space, num_envs), spaces)
+        self.observation_space = rebuilt_for_gym(
+            batch_space(self._plain_space, num_envs), spaces, spaces.Space
+        )
         self.action_space = spaces.Tuple((action_space,) * num_envs)
 
 

@@ -1,6 +1,6 @@
 """The release that the stand-in answers for. Old code branches on it."""
 
-from ...imports import gym_api
+from ...legacy.settings import gym_api
 
 
 def __getattr__(name: str) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import Error, ResetNeeded
 from ..limits import mark_truncated
 from .core import ActionWrapper, RewardWrapper, Wrapper
-from .error import Error, ResetNeeded
 from .spaces import Box
 
 

@@ -6,7 +6,7 @@ __all__ = ["load_policy"]
 
 
 def __getattr__(name: str) -> Any:
-    # The table of old names lives in this package, and reading it has to stay cheap.
+    # A task's process imports this package before it has set its thread limits.
     if name == "load_policy":
         from .snapshots import load_policy
 

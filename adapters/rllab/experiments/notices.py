@@ -1,18 +1,12 @@
 """What a launcher is told about arguments that have no effect."""
 
-import functools
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from gymport.adapters.old_copy import file_that_uses
 from gymport.envs.errors import UsageError
 
-
-@functools.cache
-def notice(text: str) -> None:
-    """Print a remark, once in each process."""
-    print(f"gymport: {text}", file=sys.stderr)
+from ...common.notices import notice
+from ..api.project_copy import file_that_uses
 
 
 def without_effect(owner: object, arguments: Iterable[str]) -> None:

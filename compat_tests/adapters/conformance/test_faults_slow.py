@@ -7,7 +7,7 @@ from gymnasium import spaces
 
 from gymport.adapters.conformance import run_checks
 from gymport.adapters.convert import to_gymnasium
-from gymport.adapters.rllab.outgoing import ToRllab
+from gymport.adapters.rllab.bridge.outgoing import ToRllab
 from gymport.envs.grid.env import GridReachEnv
 
 from .walks import LATE, LENGTH, WALKS, GymnasiumWalk, GymWalk

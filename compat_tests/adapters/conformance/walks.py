@@ -6,10 +6,9 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.adapters.gym.host import host_gym
+from gymport.adapters.gym.host import host_gym, to_gym_space
 from gymport.adapters.rllab import Env, Step
-from gymport.adapters.rllab.spaces import Box, Discrete
-from gymport.adapters.spaces import to_gym_space
+from gymport.adapters.rllab.api.spaces import Box, Discrete
 
 LATE, LENGTH = 37, 40
 SPACE = spaces.Box(-100, 100, (2,), np.float32)

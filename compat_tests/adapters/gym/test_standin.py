@@ -15,9 +15,8 @@ from compat_tests.adapters.gym.helpers import play_new, play_old, table
 from compat_tests.support import framework
 from gymport.adapters import to_gymnasium
 from gymport.adapters.gym import make_gymnasium
-from gymport.adapters.gym.names import NAMES
 from gymport.adapters.gym.standin import core, spaces
-from gymport.adapters.old_names import listed_names
+from gymport.adapters.legacy.listing import listed_names, name_table
 
 
 class Dice(core.Env):
@@ -44,7 +43,7 @@ class Dice(core.Env):
 
 
 def test_every_listed_name_is_there(gym):
-    for module in NAMES:
+    for module in name_table("gym"):
         if "box2d" not in module:
             assert all(
                 hasattr(importlib.import_module(module), name) for name in listed_names(module)

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from compat_tests.support import framework
-from gymport.adapters.retro.library import import_retro
+from gymport.adapters.retro.emulator.library import import_retro
 
 AIRSTRIKER = "Airstriker-Genesis"
 COOP = "AirstrikerCoop"

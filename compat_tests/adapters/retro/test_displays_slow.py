@@ -15,7 +15,7 @@ from gymport.adapters.retro import (
     play,
     register_game,
 )
-from gymport.adapters.retro.layouts import HEIGHT, WIDTH
+from gymport.adapters.retro.display.layouts import HEIGHT, WIDTH
 from gymport.envs.drawing import BLUE, GREEN, YELLOW
 from gymport.envs.errors import UsageError
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import logger, seeding
+from gymport.adapters.rllab.api import logger, seeding
 
 
 @pytest.fixture(autouse=True)

@@ -21,11 +21,11 @@ from gymport.adapters.rllab import (
     GymEnv,
     NoVideoSchedule,
     StockGymEnv,
-    logger,
-    monitor,
     rollout,
     set_seed,
 )
+from gymport.adapters.rllab.api import logger
+from gymport.adapters.rllab.envs import monitor
 from gymport.envs.errors import UsageError
 
 from .samples import Steady, Walk

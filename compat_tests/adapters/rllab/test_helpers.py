@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from gymport.adapters.rllab import Discrete, console, ext, seeding, special, tensor_utils
+from gymport.adapters.rllab import Discrete
+from gymport.adapters.rllab.api import console, ext, seeding, special, tensor_utils
 from gymport.envs.errors import MissingDependency
 
 

@@ -7,7 +7,7 @@ import joblib
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import logger
+from gymport.adapters.rllab.api import logger
 from gymport.envs.errors import UsageError
 
 

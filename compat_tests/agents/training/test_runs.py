@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from compat_tests.support import DATA, framework
+from gymport.agents.run_folder.files import read_plan, writing
 from gymport.agents.training import load_trained_policy, resume, run_env
-from gymport.agents.training.folder import read_plan, writing
 from gymport.envs.errors import UsageError
 
 from .conftest import progress_of

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not HAS_NATIVE_VECTORS, reason="needs Gymnasium 
 from gymport.agents.duel import play_episode  # noqa: E402
 from gymport.agents.lookup import find_policy  # noqa: E402
 from gymport.agents.ppo.rollouts import first_episodes  # noqa: E402
-from gymport.agents.training.plan import make_plan  # noqa: E402
+from gymport.agents.run_folder.plan import make_plan  # noqa: E402
 from gymport.agents.training.sides import make_sides  # noqa: E402
 from gymport.envs.platoon.game import PlatoonGame  # noqa: E402
 

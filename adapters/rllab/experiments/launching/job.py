@@ -1,54 +1,23 @@
-"""One experiment as plain data, and the function that runs it into its folder."""
+"""Runs one experiment into its folder."""
 
 import pickle
 import traceback
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from gymport.envs.errors import UsageError
 
-from ... import logger, seeding
-from ...progress_file import Row, read_table
+from ....common.jobs import Job
+from ....moved import moved_names
+from ...api import logger, seeding
+from ...api.progress_file import Row, read_table
 from ..sampling import parallel_sampler
 from ..training import plotter
 from .stubs import StubBase, concretize, describe
 
-
-class TaskFailed(RuntimeError):
-    """An experiment ended with an error. Its own traceback has been printed."""
-
-    details = ""  # That traceback, for a launcher on another machine.
-
-
-@dataclass(frozen=True)
-class Options:
-    """The keywords of `run_experiment_lite` that decide how a task runs."""
-
-    n_parallel: int = 1
-    seed: int | None = None
-    snapshot_mode: str = "all"
-    snapshot_gap: int = 1
-    plot: bool = False
-    resume_from: str | None = None
-    log_tabular_only: bool = False
-    tabular_log_file: str = "progress.csv"
-    text_log_file: str = "debug.log"
-    params_log_file: str = "params.json"
-    variant_log_file: str = "variant.json"
-
-
-@dataclass(frozen=True)
-class Job:
-    exp_name: str
-    log_dir: str
-    # The pickled pair of task and variant. Opening it imports the user's modules, and whatever
-    # those draw as they load has to come after the seeding.
-    task: bytes = field(repr=False)
-    options: Options = Options()
-    # Environment variables, which the mode sets before the job's process starts.
-    environment: dict[str, str] = field(default_factory=dict)
+__getattr__ = moved_names(__name__)
 
 
 def run_job(job: Job) -> None:

@@ -12,12 +12,12 @@ from typing import Any
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.settings import one_of, whole_number
 
-from ... import config, logger
-from .. import pickling
-from ..notices import notice
+from ....common import pickling
+from ....common.jobs import Job, Options
+from ....common.notices import notice
+from ...api import config, logger
 from ..sampling.pool import MAX_WORKERS
-from .job import Job, Options
-from .local import run_locally
+from .local import run_in_subprocess, run_locally
 from .stubs import StubBase
 
 MODES = ("local", "ray")
@@ -77,7 +77,7 @@ def run_experiment_lite(
     if mode == "ray":
         from ....ray.sweep import run_on_ray
 
-        run_on_ray(jobs, address, wait=batch_tasks is not None)
+        run_on_ray(jobs, run_in_subprocess, address, wait=batch_tasks is not None)
     else:
         run_locally(jobs)
 

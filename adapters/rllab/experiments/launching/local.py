@@ -14,7 +14,8 @@ from typing import Any
 
 from gymport.envs.errors import MissingDependency, UsageError
 
-from .job import Job, TaskFailed, run_job
+from ....common.jobs import Job, TaskFailed
+from .job import run_job
 
 _START = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as mode; mode._child_main()"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")

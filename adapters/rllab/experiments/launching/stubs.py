@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, MutableMapping
 from typing import Any
 
-from ..notices import notice
+from ....common.notices import notice
 from .variants import VariantGenerator
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ...ext import AttrDict
+from ...api.ext import AttrDict
 
 
 class VariantDict(AttrDict):

@@ -11,7 +11,7 @@ from typing import Any
 import autograd.numpy as anp
 import numpy as np
 
-from ... import special
+from ...api import special
 
 Info = Mapping[str, Any]
 

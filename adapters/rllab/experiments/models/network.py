@@ -10,8 +10,8 @@ import numpy as np
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import whole_number
 
-from ...seeding import weight_rng
-from ...serializable import Serializable
+from ...api.seeding import weight_rng
+from ...api.serializable import Serializable
 from .nonlinearities import resolve, tanh
 from .operations import add_to_rows, matrix_product
 from .parameters import Parameter, Parameterized

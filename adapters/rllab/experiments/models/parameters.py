@@ -8,7 +8,7 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ...serializable import Serializable
+from ...api.serializable import Serializable
 
 
 class Parameter:

@@ -10,9 +10,9 @@ import numpy as np
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
-from ... import logger
-from ...serializable import Serializable
-from ...spaces import Box, Discrete
+from ...api import logger
+from ...api.serializable import Serializable
+from ...api.spaces import Box, Discrete
 from ..notices import without_effect
 from .distributions import Categorical, DiagonalGaussian, Info
 from .network import MLP, checked_network

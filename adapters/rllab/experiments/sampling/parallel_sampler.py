@@ -5,9 +5,9 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from ... import seeding, tensor_utils
-from ...paths import rollout
-from .. import pickling
+from ....common import pickling
+from ...api import seeding, tensor_utils
+from ...api.paths import rollout
 from .pool import SharedGlobal, singleton_pool
 
 __all__ = [

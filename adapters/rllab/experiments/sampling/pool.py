@@ -18,8 +18,8 @@ import numpy as np
 from gymport.envs.errors import MissingDependency, UsageError
 from gymport.envs.settings import whole_number
 
-from ... import seeding
-from .. import pickling
+from ....common import pickling
+from ...api import seeding
 from .progress import ProgBarCounter
 
 MAX_WORKERS = 256

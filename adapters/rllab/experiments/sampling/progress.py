@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from ... import logger
+from ...api import logger
 
 
 class ProgBarCounter:

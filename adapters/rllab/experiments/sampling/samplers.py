@@ -6,7 +6,7 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ... import logger, special, tensor_utils
+from ...api import logger, special, tensor_utils
 from . import parallel_sampler
 
 Paths = list[dict[str, Any]]

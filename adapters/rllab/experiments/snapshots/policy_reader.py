@@ -7,17 +7,18 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
-from ...base import EnvSpec
-from ...seeding import weight_rng
-from ...spaces import Box, Dict, Discrete, Product
+from ....moved import current_home
+from ...api.base import EnvSpec
+from ...api.seeding import weight_rng
+from ...api.snapshot_format import READER, FileName
+from ...api.spaces import Box, Dict, Discrete, Product
 from ..models import nonlinearities
 from ..models.distributions import DiagonalGaussian
 from ..models.network import MLP
 from ..models.policies import CategoricalMLPPolicy, GaussianMLPPolicy, Policy
 from ..tf import models as tf_models
-from . import unpack_snapshot
 from .graph_names import StoredInitializer, counterpart
-from .reading import FileName, check_version
+from .reading import check_version
 from .records import Record, numpy_value, read_records
 
 _TF = "sandbox.rocky.tf"
@@ -84,7 +85,8 @@ class _Builder:
     def _allowed(self, record: Record) -> Any:
         if (record.module.partition(".")[0], record.name) == ("numpy", "tanh"):
             return nonlinearities.tanh  # Its module differs between versions of NumPy.
-        found = _ALLOWED.get(record.dotted_name) or counterpart(record.module, record.name)
+        home = current_home(record.module, record.name)
+        found = _ALLOWED.get(f"{home}.{record.name}") or counterpart(record.module, record.name)
         if found not in _OLD_HOMES:
             by_value = record.module.startswith("cloudpickle")
             what = "code from its launcher" if by_value else record.dotted_name
@@ -109,8 +111,7 @@ class _Builder:
 
 def read_policy(data: bytes, path: FileName) -> Policy:
     content = read_records(data)
-    envelope = f"{unpack_snapshot.__module__}.{unpack_snapshot.__name__}"
-    if isinstance(content, Record) and content.dotted_name == envelope:
+    if isinstance(content, Record) and content.dotted_name == READER:
         check_version(content.args[0])
         content = read_records(content.args[1])
     if isinstance(content, dict):

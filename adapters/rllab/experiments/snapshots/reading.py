@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import pickle
 import re
 import zlib
@@ -15,10 +14,7 @@ import numpy as np
 
 from gymport.envs.errors import MissingDependency, UsageError
 
-FileName = str | os.PathLike[str]
-
-FORMAT_VERSION = 1
-MAX_BYTES = 4 << 30
+from ...api.snapshot_format import FORMAT_VERSION, MAX_BYTES, FileName
 
 _START_BYTES = 1 << 20
 _OLD_JOBLIB_HEADER = re.compile(rb"ZF0x[0-9a-f]+L? *")  # Before joblib 0.10.

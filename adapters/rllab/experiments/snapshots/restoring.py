@@ -8,7 +8,7 @@ import numpy as np
 
 from gymport.envs.errors import MissingDependency
 
-from ..notices import notice
+from ....common.notices import notice
 from .graph_names import counterpart
 from .reading import SnapshotUnpickler
 

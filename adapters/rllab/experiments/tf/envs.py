@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ... import tensor_utils
-from ...base import ProxyEnv
+from ...api import tensor_utils
+from ...api.base import ProxyEnv
 
 
 def to_tf_space(space: Any) -> Any:

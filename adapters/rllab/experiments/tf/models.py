@@ -8,7 +8,7 @@ import autograd.numpy as anp
 
 from gymport.envs.settings import one_of
 
-from ...serializable import Serializable
+from ...api.serializable import Serializable
 from ..models import network, policies
 from ..models.nonlinearities import softplus, tanh
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from gymport.envs.settings import whole_number
 
-from ... import logger, tensor_utils
-from .. import pickling
-from ..notices import notice
+from ....common import pickling
+from ....common.notices import notice
+from ...api import logger, tensor_utils
 from ..sampling import samplers
 from ..sampling.pool import singleton_pool
 from ..sampling.progress import ProgBarCounter

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from types import SimpleNamespace
 from typing import Any
 
-from ...symbolic import needs_graph
+from ...api.symbolic import needs_graph
 
 _INITIALIZER = object()
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from gymport.envs.errors import UsageError
 
-from ...serializable import Serializable
+from ...api.serializable import Serializable
 from ..notices import unknown_keywords, without_effect
 from ..training import algorithms, base, conjugate_gradient, first_order
 from ..training.updates import Adam

@@ -8,8 +8,8 @@ import autograd.numpy as anp
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
-from ... import logger
-from ...serializable import Serializable
+from ...api import logger
+from ...api.serializable import Serializable
 from ..notices import without_effect
 from .base import BatchPolopt
 from .conjugate_gradient import ConjugateGradientOptimizer

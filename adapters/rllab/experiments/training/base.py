@@ -10,8 +10,9 @@ from typing import Any
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number
 
-from ... import logger
-from ..notices import notice, unknown_keywords
+from ....common.notices import notice
+from ...api import logger
+from ..notices import unknown_keywords
 from ..sampling.samplers import BatchSampler, Paths
 from . import plotter
 

@@ -8,8 +8,8 @@ import numpy as np
 from gymport.envs.errors import UsageError
 from gymport.envs.settings import real_number, whole_number
 
-from ... import logger
-from ...serializable import Serializable
+from ...api import logger
+from ...api.serializable import Serializable
 from ..models.parameters import Parameterized
 from ..notices import without_effect
 from .objective import Inputs, Objective, VectorMap

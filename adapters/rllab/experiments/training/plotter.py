@@ -5,11 +5,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from gymport.adapters.charts import save_learning_curve
-
-from ... import logger
-from ...progress_file import Row
-from ..notices import notice
+from ....common.charts import save_learning_curve
+from ....common.notices import notice
+from ...api import logger
+from ...api.progress_file import Row
 
 PICTURE = "learning_curve.png"
 _CURVES = ("AverageReturn", "MaxReturn", "MinReturn")

@@ -1,6 +1,6 @@
 import pytest
 
-from gymport.adapters.rllab import seeding
+from gymport.adapters.rllab.api import seeding
 from gymport.adapters.rllab.experiments import notices
 from gymport.adapters.rllab.experiments.sampling.pool import singleton_pool
 

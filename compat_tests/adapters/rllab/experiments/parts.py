@@ -8,12 +8,12 @@ import textwrap
 import numpy as np
 
 from compat_tests.support import DATA, ROOT, run_gymport
-from gymport.adapters.rllab import logger
-from gymport.adapters.rllab.base import Env, Step
+from gymport.adapters.rllab.api import logger
+from gymport.adapters.rllab.api.base import Env, Step
+from gymport.adapters.rllab.api.spaces import Box, Discrete
 from gymport.adapters.rllab.experiments.models.baselines import LinearFeatureBaseline
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.training.algorithms import TRPO
-from gymport.adapters.rllab.spaces import Box, Discrete
 
 EXAMPLES = ROOT / "examples" / "rllab"
 RECORDED = DATA / "rllab"

@@ -4,8 +4,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import seeding
-from gymport.adapters.rllab.base import Step
+from gymport.adapters.rllab.api import seeding
+from gymport.adapters.rllab.api.base import Step
 from gymport.adapters.rllab.experiments.models.baselines import ZeroBaseline
 from gymport.adapters.rllab.experiments.models.policies import CategoricalMLPPolicy
 from gymport.adapters.rllab.experiments.sampling.samplers import BatchSampler

@@ -6,7 +6,7 @@ from collections import namedtuple
 
 import pytest
 
-from gymport.adapters.rllab import config
+from gymport.adapters.rllab.api import config
 from gymport.adapters.rllab.experiments.launching import launcher
 from gymport.adapters.rllab.experiments.launching.job import _rows_before
 from gymport.adapters.rllab.experiments.launching.launcher import run_experiment_lite

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from gymport.adapters.rllab import seeding
+from gymport.adapters.rllab.api import seeding
 from gymport.adapters.rllab.experiments.models import nonlinearities
 from gymport.adapters.rllab.experiments.models.baselines import LinearFeatureBaseline
 from gymport.adapters.rllab.experiments.models.distributions import Categorical, DiagonalGaussian

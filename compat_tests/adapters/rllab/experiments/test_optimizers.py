@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from compat_tests.support import framework
-from gymport.adapters.rllab import seeding
+from gymport.adapters.rllab.api import seeding
 from gymport.adapters.rllab.experiments.models.parameters import Parameter, Parameterized
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.training import updates

@@ -8,14 +8,14 @@ import joblib
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import seeding
-from gymport.adapters.rllab.base import EnvSpec
+from gymport.adapters.rllab.api import seeding
+from gymport.adapters.rllab.api.base import EnvSpec
+from gymport.adapters.rllab.api.spaces import Box, Dict, Discrete, Product
 from gymport.adapters.rllab.experiments import load_policy, snapshots
 from gymport.adapters.rllab.experiments.models import nonlinearities
 from gymport.adapters.rllab.experiments.models.network import MLP
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.tf import models as tf_models
-from gymport.adapters.rllab.spaces import Box, Dict, Discrete, Product
 from gymport.envs.errors import UsageError
 
 from .parts import RECORDED, Doors, Drift, assert_gives_recorded_outputs
@@ -135,7 +135,7 @@ def test_a_subclass_is_not_mistaken_for_the_stock_policy(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(snapshots, "FORMAT_VERSION", 2)
+        patch.setattr("gymport.adapters.rllab.api.snapshot_format.FORMAT_VERSION", 2)
         snapshots.save_snapshot(tmp_path / "a.pkl", {"policy": GaussianMLPPolicy(SPEC)})
     for load in load_policy, joblib.load, snapshots.open_snapshot:
         with pytest.raises(UsageError, match=r"version 2.*Upgrade"):

@@ -3,8 +3,8 @@ import pickle
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import seeding
-from gymport.adapters.rllab.base import Step
+from gymport.adapters.rllab.api import seeding
+from gymport.adapters.rllab.api.base import Step
 from gymport.adapters.rllab.experiments.tf import sessions, training
 from gymport.adapters.rllab.experiments.tf.envs import TfEnv
 from gymport.adapters.rllab.experiments.tf.models import CategoricalMLPPolicy, GaussianMLPPolicy

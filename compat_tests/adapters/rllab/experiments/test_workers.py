@@ -3,11 +3,11 @@ import os
 import numpy as np
 import pytest
 
-from gymport.adapters.rllab import seeding
+from gymport.adapters.rllab.api import seeding
+from gymport.adapters.rllab.api.paths import rollout
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.sampling import parallel_sampler
 from gymport.adapters.rllab.experiments.sampling.pool import WorkerError, singleton_pool
-from gymport.adapters.rllab.paths import rollout
 
 from .parts import Drift, small, trained
 

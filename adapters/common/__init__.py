@@ -1,0 +1,1 @@
+"""What every adapter uses. Nothing here imports the rest of `adapters`."""

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import core
+
+__whole__ = core

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.builtin import BipedalWalker
+
+__all__ = ["BipedalWalker"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.builtin import CarRacing
+
+__all__ = ["CarRacing"]

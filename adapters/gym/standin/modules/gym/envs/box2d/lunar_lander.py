@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.builtin import LunarLander
+
+__all__ = ["LunarLander"]

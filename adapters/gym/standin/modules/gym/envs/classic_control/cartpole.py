@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.builtin import CartPoleEnv
+
+__all__ = ["CartPoleEnv"]

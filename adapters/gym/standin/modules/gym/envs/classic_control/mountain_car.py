@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.builtin import MountainCarEnv
+
+__all__ = ["MountainCarEnv"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import rendering
+
+__whole__ = rendering

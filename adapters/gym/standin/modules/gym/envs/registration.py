@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import registration
+
+__whole__ = registration

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import discrete
+
+__whole__ = discrete

@@ -1,0 +1,3 @@
+from gymport.adapters.gym import errors
+
+__whole__ = errors

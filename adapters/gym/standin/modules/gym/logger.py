@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import logger
+
+__whole__ = logger

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import spaces
+
+__whole__ = spaces

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import Box
+
+__all__ = ["Box"]

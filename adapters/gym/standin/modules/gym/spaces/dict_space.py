@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import Dict
+
+__all__ = ["Dict"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import Discrete
+
+__all__ = ["Discrete"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import MultiBinary
+
+__all__ = ["MultiBinary"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import prng
+
+__whole__ = prng

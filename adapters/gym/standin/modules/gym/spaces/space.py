@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import Space
+
+__all__ = ["Space"]

@@ -1,0 +1,3 @@
+from gymnasium.utils import EzPickle
+
+__all__ = ["EzPickle"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym import seeding
+
+__whole__ = seeding

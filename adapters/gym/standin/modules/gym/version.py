@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.version import VERSION
+
+__all__ = ["VERSION"]

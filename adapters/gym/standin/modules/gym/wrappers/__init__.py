@@ -1,0 +1,45 @@
+from gymport.adapters.gym.standin.monitor import Monitor, RecordVideo, capped_cubic_video_schedule
+from gymport.adapters.gym.standin.observations import (
+    FilterObservation,
+    FlattenDictWrapper,
+    FlattenObservation,
+    FrameStack,
+    GrayScaleObservation,
+    LazyFrames,
+    NormalizeObservation,
+    ResizeObservation,
+    TimeAwareObservation,
+    TransformObservation,
+)
+from gymport.adapters.gym.standin.wrappers import (
+    ClipAction,
+    NormalizeReward,
+    OrderEnforcing,
+    RecordEpisodeStatistics,
+    RescaleAction,
+    TimeLimit,
+    TransformReward,
+)
+
+__all__ = [
+    "ClipAction",
+    "FilterObservation",
+    "FlattenDictWrapper",
+    "FlattenObservation",
+    "FrameStack",
+    "GrayScaleObservation",
+    "LazyFrames",
+    "Monitor",
+    "NormalizeObservation",
+    "NormalizeReward",
+    "OrderEnforcing",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RescaleAction",
+    "ResizeObservation",
+    "TimeAwareObservation",
+    "TimeLimit",
+    "TransformObservation",
+    "TransformReward",
+    "capped_cubic_video_schedule",
+]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.observations import FlattenDictWrapper
+
+__all__ = ["FlattenDictWrapper"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.observations import FlattenObservation
+
+__all__ = ["FlattenObservation"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.observations import GrayScaleObservation
+
+__all__ = ["GrayScaleObservation"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.monitor import Monitor
+
+__all__ = ["Monitor"]

@@ -1,0 +1,4 @@
+from gymport.adapters.gym.standin.observations import NormalizeObservation
+from gymport.adapters.gym.standin.wrappers import NormalizeReward
+
+__all__ = ["NormalizeObservation", "NormalizeReward"]

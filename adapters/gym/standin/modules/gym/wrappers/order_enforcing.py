@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import OrderEnforcing
+
+__all__ = ["OrderEnforcing"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import RecordEpisodeStatistics
+
+__all__ = ["RecordEpisodeStatistics"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.monitor import RecordVideo
+
+__all__ = ["RecordVideo"]

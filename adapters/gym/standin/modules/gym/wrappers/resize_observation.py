@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.observations import ResizeObservation
+
+__all__ = ["ResizeObservation"]

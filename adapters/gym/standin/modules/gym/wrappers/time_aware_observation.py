@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.observations import TimeAwareObservation
+
+__all__ = ["TimeAwareObservation"]

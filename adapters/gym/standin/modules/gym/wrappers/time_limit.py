@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import TimeLimit
+
+__all__ = ["TimeLimit"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import TransformReward
+
+__all__ = ["TransformReward"]

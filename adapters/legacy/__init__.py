@@ -1,0 +1,1 @@
+"""Hosting: the import hook that gives old programs the libraries that they were written for."""

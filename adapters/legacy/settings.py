@@ -1,0 +1,51 @@
+"""The choices that this process has made about old imports. Child processes inherit them."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+
+from ..common.notices import remark
+
+GYM_APIS = ("0.21", "0.26")
+VARIABLE = "GYMPORT_LEGACY_IMPORTS"
+
+
+@dataclass
+class Settings:
+    stand_in_gym: bool = False
+    gym_api: str = GYM_APIS[0]
+    announced: list[str] = field(default_factory=list)
+
+
+current = Settings()
+
+
+def gym_api() -> str:
+    """The API that the stand-in gym speaks."""
+    return current.gym_api
+
+
+def pass_on() -> None:
+    """Let the processes that start from now on inherit the settings as they are."""
+    os.environ[VARIABLE] = json.dumps(asdict(current))
+
+
+def take_over() -> bool:
+    """Adopt the parent's settings, and return whether it had any."""
+    if VARIABLE in os.environ:
+        vars(current).update(json.loads(os.environ[VARIABLE]))
+    return VARIABLE in os.environ
+
+
+def reset() -> None:
+    vars(current).update(vars(Settings()))
+    os.environ.pop(VARIABLE, None)
+
+
+def announce(topic: str, text: str) -> None:
+    """Say something once in a run: not again here, and not in the processes started later."""
+    if topic not in current.announced:
+        current.announced.append(topic)
+        if VARIABLE in os.environ:
+            pass_on()
+        remark(text)

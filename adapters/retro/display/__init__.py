@@ -1,0 +1,1 @@
+"""Watching and playing a console, in a window or into a file."""

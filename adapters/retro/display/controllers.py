@@ -1,0 +1,189 @@
+"""Whoever holds a pad in `play`: the keyboard, chance, a function or an SB3 model."""
+
+import os
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from gymport.envs.errors import UsageError, require
+
+from ...common.policy import Player
+from ..console import Console, checked_action
+from ..frameskip import FRAME_SKIP
+from ..gamepad.env_console import EnvConsole
+from ..pipeline.views import SIDE, StackedFrames, VariableVector, View
+from ..registry import extensions_of
+from .screen import Screen
+
+FindPolicy = Callable[[str, Any, Any], Any]
+Choice = tuple[np.ndarray, np.ndarray | None]
+
+
+class Controller:
+    """`choose` gives the buttons of one pad, and the probability of each if that is known."""
+
+    frame_skip = 1
+
+    def __init__(self, name: str, console: Console, seat: int) -> None:
+        self.name = name
+        self.console = console
+        self.seat = seat
+
+    def start_episode(self, seed: int | None) -> None:
+        self._rng = np.random.default_rng(None if seed is None else [seed, self.seat])
+
+    def choose(self) -> Choice:
+        raise NotImplementedError
+
+
+class Keyboard(Controller):
+    screen: Screen
+
+    def choose(self) -> Choice:
+        return self.screen.take_buttons(), None
+
+
+class Chance(Controller):
+    """Any buttons on an emulator. On a gamepad one button, as the first would outrank the rest."""
+
+    def __init__(self, name: str, console: Console, seat: int) -> None:
+        super().__init__(name, console, seat)
+        self.frame_skip = 1 if isinstance(console, EnvConsole) else FRAME_SKIP
+
+    def choose(self) -> Choice:
+        chances = np.full(self.console.num_buttons, 0.5)
+        pad = self.console.pads[self.seat] if isinstance(self.console, EnvConsole) else None
+        if pad is None or not isinstance(pad.space, spaces.Discrete):
+            return self._rng.random(chances.size) < chances, chances
+        places = np.arange(chances.size)
+        chances = (places < len(pad.buttons)) / pad.space.n
+        return places == self._rng.integers(pad.space.n), chances
+
+
+class EnvPolicy(Controller):
+    """A policy for the env inside the console: its own observation in, its own action out."""
+
+    console: EnvConsole
+
+    def __init__(self, name: str, console: EnvConsole, seat: int, policy: Any) -> None:
+        super().__init__(name, console, seat)
+        self._player = Player(policy)
+
+    def start_episode(self, seed: int | None) -> None:
+        self._player.reset(seed)
+
+    def choose(self) -> Choice:
+        console = self.console
+        info = console.infos[self.seat]
+        mask = info.get("action_mask")
+        if mask is None and console.roles == [None]:
+            mask = getattr(console.game.unwrapped, "action_masks", lambda: None)()
+        action = self._player.act(console.observations[self.seat], mask, info)
+        pressed = console.pads[self.seat].buttons_for(action)
+        return np.isin(np.arange(console.num_buttons), pressed), None
+
+
+class PadPolicy(Controller):
+    """A function from the pipeline's observation to one pad's buttons."""
+
+    frame_skip = FRAME_SKIP
+
+    def __init__(self, name: str, console: Console, seat: int, policy: Any, view: View) -> None:
+        super().__init__(name, console, seat)
+        self._player = Player(policy)
+        self._view = view
+
+    def start_episode(self, seed: int | None) -> None:
+        super().start_episode(seed)
+        self._player.reset(seed)
+        self._look = self._view.start
+
+    def _observe(self) -> np.ndarray:
+        observation = self._look(self.console.screen()).copy()
+        self._look = self._view.observe
+        return observation
+
+    def choose(self) -> Choice:
+        action = self._player.act(self._observe(), None, self.console.variables())
+        return np.array(checked_action(action, spaces.MultiBinary(self.console.num_buttons))), None
+
+
+class PadModel(PadPolicy):
+    """An SB3 model that was trained through the pipeline, on one pad or on both."""
+
+    def __init__(self, name: str, console: Console, seat: int, model: Any) -> None:
+        pad = console.num_buttons
+        if model.action_space not in (spaces.MultiBinary(pad), console.action_space):
+            raise UsageError(
+                f"{name} acts in {model.action_space}, but a pad of {console.gamename} is "
+                f"MultiBinary({pad}). Give a function that turns its action into buttons."
+            )
+        super().__init__(name, console, seat, model.predict, _view_of(model, name, console))
+        self._model = model
+        first = seat * pad if model.action_space.n > pad else 0
+        self._own = slice(first, first + pad)
+
+    def choose(self) -> Choice:
+        policy = self._model.policy
+        with require("torch", "retro").no_grad():
+            distribution = policy.get_distribution(policy.obs_to_tensor(self._observe())[0])
+        chances = distribution.distribution.probs[0].cpu().numpy()[self._own]
+        return self._rng.random(chances.size) < chances, chances
+
+
+def _view_of(model: Any, name: str, console: Console) -> View:
+    shape = model.observation_space.shape
+    if len(shape) == 3 and shape.count(SIDE) >= 2:
+        return StackedFrames(int(np.prod(shape)) // SIDE**2)
+    view = VariableVector(console, extensions_of(console.gamename).observation)
+    if view.space.shape != shape:
+        raise UsageError(
+            f"{name} observes the shape {shape}, but {console.gamename} gives {view.space.shape}. "
+            "Use the game, and the registered observation, that it was trained with."
+        )
+    return view
+
+
+def _load_model(path: Path) -> Any:
+    if not zipfile.is_zipfile(path):
+        raise UsageError(f"{path} is missing, or is not a model that SB3 saved.")
+    # Of SB3's algorithms only PPO and A2C take buttons, and they share their policy classes.
+    try:
+        return require("stable_baselines3", "retro").PPO.load(path, device="cpu")
+    except (AssertionError, KeyError, TypeError, ValueError) as error:
+        raise UsageError(f"{path} is not a PPO or A2C model that SB3 saved.") from error
+
+
+def make_controller(
+    policy: Any, console: Console, seat: int, find_policy: FindPolicy | None
+) -> Controller:
+    named = isinstance(policy, (str, os.PathLike))
+    name = os.fspath(policy) if named else getattr(policy, "__name__", type(policy).__name__)
+    if named and name in ("keyboard", "random"):
+        return (Keyboard if name == "keyboard" else Chance)(name, console, seat)
+    if named and name.lower().endswith(".zip"):
+        policy = _load_model(Path(name))
+    elif named and find_policy is not None:
+        if isinstance(console, EnvConsole):
+            policy = find_policy(name, console.game, console.roles[seat])
+        else:
+            policy = find_policy(name, console, None)
+    if hasattr(policy, "predict") and hasattr(policy, "action_space"):
+        if not isinstance(console, EnvConsole) or policy.action_space != console.pads[seat].space:
+            return PadModel(name, console, seat, policy)
+        model = policy
+        return EnvPolicy(
+            name, console, seat, lambda seen: model.predict(seen, deterministic=True)[0]
+        )
+    if not callable(policy):
+        raise UsageError(
+            f'Unknown policy {policy!r}. Give "keyboard", "random", an SB3 model or its .zip file, '
+            "or a function."
+        )
+    if isinstance(console, EnvConsole):
+        return EnvPolicy(name, console, seat, policy)
+    return PadPolicy(name, console, seat, policy, StackedFrames(4))

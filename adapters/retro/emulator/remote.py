@@ -1,0 +1,117 @@
+"""A further emulator, in a worker process, because a process can hold only one."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..console import Console, Outcome
+from ..workers import Worker, close_workers
+
+if TYPE_CHECKING:
+    from ..games import Game
+
+_COPIED = (
+    "action_space",
+    "buttons",
+    "gamename",
+    "keys",
+    "num_buttons",
+    "observation_space",
+    "players",
+    "statename",
+    "system",
+)
+
+
+class _Host:
+    def __init__(self, open_console: Callable[[], Console]) -> None:
+        self.console = open_console()
+
+    def attributes(self, names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(self.console, name) for name in names}
+
+    def call(self, method: str, arguments: Sequence[Any]) -> Any:
+        return getattr(self.console, method)(*arguments)
+
+    def restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
+        return self.console.reset(seed=seed, options=options)[1]
+
+    def advance(self, action: Any) -> Outcome:
+        _, reward, terminated, truncated, info = self.console.step(action, want_render=False)
+        return reward if isinstance(reward, list) else [reward], terminated, truncated, info
+
+    def close(self) -> None:
+        self.console.close()
+
+
+class RemoteConsole(Console):
+    """Plays like the emulator that it stands for, but has no `em` or `data` of its own."""
+
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        hosted = game.replace(max_episode_steps=None, multi_rewards=True, render_mode="rgb_array")
+        name = f"The worker for {game.name}"
+        self._worker = Worker(name, functools.partial(_Host, hosted.open))
+        try:
+            self._worker.result()
+            vars(self).update(self._worker.call("attributes", (*_COPIED, "metadata")))
+            fps = self.metadata["render_fps"]
+            self._switch_on(fps, game.max_episode_steps, game.multi_rewards, game.render_mode)
+        except BaseException:
+            close_workers([self._worker])
+            raise
+
+    def __getattr__(self, name: str) -> Any:
+        hint = ""
+        if name in ("em", "data"):
+            hint = (
+                " It runs in a worker process, because another emulator was open in this one."
+                " Close that first, or use get_state(), set_state() and variables()."
+            )
+        raise AttributeError(f"This console has no attribute {name!r}.{hint}")
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        return self._worker.call("call", method, arguments)
+
+    def variables(self) -> dict[str, Any]:
+        return self._call("variables")
+
+    def vector(self) -> np.ndarray:
+        return self._call("vector")
+
+    def drops_buttons(self, pressed: Sequence[int]) -> bool:
+        return self._call("drops_buttons", pressed)
+
+    def get_ram(self) -> np.ndarray:
+        return self._call("get_ram")
+
+    def get_action_meaning(self, act: Any) -> list[Any]:
+        return self._call("get_action_meaning", act)
+
+    def close(self) -> None:
+        close_workers([self._worker])
+        super().close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._game.reduce(self)
+
+    def _restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
+        return self._worker.call("restart", seed, options)
+
+    def _advance(self, decoded: Any) -> Outcome:
+        return self._worker.call("advance", decoded)
+
+    def _draw(self) -> np.ndarray:
+        return self._call("screen")
+
+    def _observe(self) -> np.ndarray:
+        shows_ram = len(self.observation_space.shape or ()) == 1
+        return self.get_ram() if shows_ram else self.screen()
+
+    def _save(self) -> bytes:
+        return self._call("_save")
+
+    def _restore(self, payload: bytes) -> None:
+        self._call("_restore", payload)

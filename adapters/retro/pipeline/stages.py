@@ -1,0 +1,122 @@
+"""The wrappers of the pipeline. They need neither SB3 nor torch."""
+
+import time
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from gymport.envs.errors import UsageError
+
+from ..console import Console
+from ..frameskip import PadWrapper, can_skip_rendering
+from ..registry import Reward
+from .views import View
+
+Step = tuple[Any, Any, bool, bool, dict[str, Any]]
+
+
+def first_player(reward: Any) -> float:
+    return float(reward[0] if isinstance(reward, list) else reward)
+
+
+def _sign(reward: float) -> float:
+    return 1.0 if reward > 0 else -1.0 if reward < 0 else float(reward)
+
+
+class FrameStage(PadWrapper):
+    """A wrapper inside the skip, which passes `want_render` on. `blind` never asks for pixels."""
+
+    supports_want_render = True
+
+    def __init__(self, env: gymnasium.Env, blind: bool = False) -> None:
+        super().__init__(env)
+        self._can_skip = can_skip_rendering(env)
+        self._blind = blind
+
+    def step(self, action: Any, want_render: bool = True) -> Step:
+        if self._can_skip and (self._blind or not want_render):
+            return self.env.step(action, want_render=False)  # type: ignore[call-arg]
+        return self.env.step(action)
+
+
+class CustomReward(FrameStage):
+    """Replaces each frame's reward with `function(variables before, variables after)`."""
+
+    def __init__(self, console: Console, function: Reward) -> None:
+        super().__init__(console)
+        self._console = console
+        self._function = function
+
+    def step(self, action: Any, want_render: bool = True) -> Step:
+        before = self._console.variables()
+        observation, _, terminated, truncated, info = super().step(action, want_render)
+        given = self._function(before, self._console.variables())
+        rewards = np.asarray(given, float)
+        if rewards.shape not in ((), (self.players,)) or not np.isfinite(rewards).all():
+            raise UsageError(
+                f"A reward function must return a number, or one for each player, not {given!r}."
+            )
+        each = np.broadcast_to(rewards, self.players).tolist()
+        return observation, each if self.players > 1 else each[0], terminated, truncated, info
+
+
+class EpisodeStatistics(FrameStage):
+    """What SB3's `Monitor` reports: the first player's unclipped return, and the frames played."""
+
+    def __init__(self, env: gymnasium.Env, blind: bool, t_start: float) -> None:
+        super().__init__(env, blind)
+        self._t_start = t_start
+        self._rewards: list[float] = []
+        self._episodes: list[tuple[float, int, float]] = []
+        self._total_steps = 0
+
+    def reset(self, **arguments: Any) -> tuple[Any, dict[str, Any]]:
+        self._rewards = []
+        return self.env.reset(**arguments)
+
+    def step(self, action: Any, want_render: bool = True) -> Step:
+        outcome = _, reward, terminated, truncated, info = super().step(action, want_render)
+        self._rewards.append(first_player(reward))
+        self._total_steps += 1
+        if terminated or truncated:
+            total, frames = sum(self._rewards), len(self._rewards)
+            seconds = time.time() - self._t_start
+            self._episodes.append((total, frames, seconds))
+            info["episode"] = {"r": round(total, 6), "l": frames, "t": round(seconds, 6)}
+        return outcome
+
+    def get_total_steps(self) -> int:
+        return self._total_steps
+
+    def get_episode_rewards(self) -> list[float]:
+        return [total for total, _, _ in self._episodes]
+
+    def get_episode_lengths(self) -> list[int]:
+        return [frames for _, frames, _ in self._episodes]
+
+    def get_episode_times(self) -> list[float]:
+        return [seconds for _, _, seconds in self._episodes]
+
+
+class PolicyView(PadWrapper):
+    """Shows a view in place of the screen, and clips each player's reward to its sign."""
+
+    def __init__(self, env: gymnasium.Env, view: View | None, clip_rewards: bool) -> None:
+        super().__init__(env)
+        self._view = view
+        self._clip_rewards = clip_rewards
+        if view is not None:
+            self.observation_space = view.space
+
+    def reset(self, **arguments: Any) -> tuple[Any, dict[str, Any]]:
+        screen, info = self.env.reset(**arguments)
+        return screen if self._view is None else self._view.start(screen).copy(), info
+
+    def step(self, action: Any) -> Step:
+        reward: Any
+        screen, reward, terminated, truncated, info = self.env.step(action)
+        observation = screen if self._view is None else self._view.observe(screen).copy()
+        if self._clip_rewards:
+            reward = [*map(_sign, reward)] if isinstance(reward, list) else _sign(reward)
+        return observation, reward, terminated, truncated, info

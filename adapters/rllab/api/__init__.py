@@ -1,0 +1,1 @@
+"""rllab's own interfaces and helpers: envs, spaces, the logger and `misc`."""

@@ -1,0 +1,1 @@
+"""The two directions between rllab envs and Gymnasium envs."""

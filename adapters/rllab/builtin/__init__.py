@@ -1,0 +1,1 @@
+"""The built-in rllab as a provider. `modules/` gives our rllab code its old names."""

@@ -1,0 +1,3 @@
+from functools import cached_property
+
+__all__ = ["cached_property"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.models import nonlinearities
+
+__whole__ = nonlinearities

@@ -1,0 +1,3 @@
+from gymport.envs.platoon import legacy
+
+__whole__ = legacy

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.training.base import Algorithm, RLAlgorithm
+
+__all__ = ["Algorithm", "RLAlgorithm"]

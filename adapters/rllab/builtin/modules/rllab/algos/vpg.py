@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.training.algorithms import VPG
+
+__all__ = ["VPG"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.models.baselines import Baseline
+
+__all__ = ["Baseline"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.serializable import Serializable
+
+__all__ = ["Serializable"]

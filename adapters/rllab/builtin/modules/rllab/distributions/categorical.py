@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.models.distributions import Categorical
+
+__all__ = ["Categorical"]

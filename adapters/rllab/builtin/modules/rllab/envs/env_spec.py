@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.base import EnvSpec
+
+__all__ = ["EnvSpec"]

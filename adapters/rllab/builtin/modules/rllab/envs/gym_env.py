@@ -1,0 +1,18 @@
+from gymport.adapters.rllab.bridge.space_conversion import convert_gym_space
+from gymport.adapters.rllab.envs.goal_env import FlattenDictWrapper, GoalEnv
+from gymport.adapters.rllab.envs.gym_env import StockGymEnv as GymEnv
+from gymport.adapters.rllab.envs.monitor import (
+    CappedCubicVideoSchedule,
+    FixedIntervalVideoSchedule,
+    NoVideoSchedule,
+)
+
+__all__ = [
+    "CappedCubicVideoSchedule",
+    "FixedIntervalVideoSchedule",
+    "FlattenDictWrapper",
+    "GoalEnv",
+    "GymEnv",
+    "NoVideoSchedule",
+    "convert_gym_space",
+]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.envs.normalized import NormalizedEnv, normalize
+
+__all__ = ["NormalizedEnv", "normalize"]

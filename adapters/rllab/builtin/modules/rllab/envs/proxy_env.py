@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.base import ProxyEnv
+
+__all__ = ["ProxyEnv"]

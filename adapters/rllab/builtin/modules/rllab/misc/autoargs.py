@@ -1,0 +1,5 @@
+from gymport.adapters.rllab.api.decorators import annotation as arg
+from gymport.adapters.rllab.api.decorators import annotation as inherit
+from gymport.adapters.rllab.api.decorators import annotation as prefix
+
+__all__ = ["arg", "inherit", "prefix"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api import console
+
+__whole__ = console

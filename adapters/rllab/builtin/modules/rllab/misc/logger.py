@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api import logger
+
+__whole__ = logger

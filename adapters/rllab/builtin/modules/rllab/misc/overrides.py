@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.decorators import overrides
+
+__all__ = ["overrides"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api import special
+
+__whole__ = special

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.models.policies import CategoricalMLPPolicy
+
+__all__ = ["CategoricalMLPPolicy"]

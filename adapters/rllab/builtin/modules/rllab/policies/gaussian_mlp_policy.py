@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
+
+__all__ = ["GaussianMLPPolicy"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.paths import rollout
+
+__all__ = ["rollout"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.spaces import Space
+
+__all__ = ["Space"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.spaces import Box
+
+__all__ = ["Box"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api.spaces import Discrete
+
+__all__ = ["Discrete"]

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.experiments.tf.envs import VecEnvExecutor
+
+__all__ = ["VecEnvExecutor"]

@@ -1,0 +1,136 @@
+"""Decides whether an old name means a module of the built-in rllab or one of the user's."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ...legacy import settings
+from ...legacy.lookup import current_import, is_library, real_spec
+from ...legacy.patches import Patches
+from ...legacy.program import Program
+from ...legacy.provider import Provider, missing_module
+from ..api.project_copy import MERGED_PACKAGES, differences, replaced_file, rllab_copy
+from .refusals import REFUSALS
+
+# These are ours only where the user has no module of the name.
+_LOOSE_NAMES = (
+    "cached_property",
+    "env_utils",
+    "gym_env",
+    "lasagne",
+    "platoonenv",
+    "tensorflow",
+    "theano",
+)
+
+
+class BuiltInRllab(Provider):
+    roots = (*MERGED_PACKAGES, *_LOOSE_NAMES)
+    modules = Path(__file__).with_name("modules")
+    refusals = REFUSALS
+
+    def activate(self, patches: Patches) -> None:
+        patches.after_import("joblib", functools.partial(_read_snapshots, patches))
+        patches.undo.callback(_forget_copy)
+
+    def prepare(self, program: Program) -> None:
+        # rllab projects were run with their root on PYTHONPATH.
+        folders = (program.folder, *program.folder.parents)
+        root = next((one for one in folders if (one / "rllab" / "__init__.py").is_file()), None)
+        if root and rllab_copy() is None:
+            sys.path.append(str(root))
+
+    def serves(self, root: str) -> bool:
+        # Today's libraries try TensorFlow to see whether it is there, and must find that it is not.
+        if root == "tensorflow" and is_library(current_import()[1]):
+            return False
+        return root in MERGED_PACKAGES or super().serves(root)
+
+    def owns(self, name: str) -> bool:
+        root = name.partition(".")[0]
+        return self.serves(root) if root in MERGED_PACKAGES else super().owns(name)
+
+    def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        if name.partition(".")[0] not in MERGED_PACKAGES:
+            return super().find_spec(name, path)
+        if name == "rllab" and (folder := rllab_copy()):
+            settings.announce(
+                "rllab",
+                f"using gymport's rllab modules in place of the copy in {folder}. Changes made "
+                "to them there have no effect. Modules that only the copy has come from it.",
+            )
+        ours, theirs = self.mirror_spec(name), real_spec(name, path)
+        if theirs is None:
+            return ours or self.refuse()
+        if ours is not None and self._replaces(name):
+            if theirs.submodule_search_locations:
+                ours.submodule_search_locations = list(theirs.submodule_search_locations)
+            return ours
+        if isinstance(theirs.loader, SourceFileLoader):
+            theirs.loader = _CopyLoader(name, theirs.loader.path)
+        return theirs
+
+    def _replaces(self, name: str) -> bool:
+        """An empty `__init__.py` of ours only holds modules, and yields to the copy's."""
+        file = self.file_of(name)
+        return file is not None and file.stat().st_size > 0
+
+    def loaded(self, module: ModuleType) -> None:
+        for name in vars(module).get("__all__", ()):
+            if isinstance(kind := vars(module)[name], type):
+                for sentence in differences(kind):
+                    settings.announce(sentence, sentence)
+
+    def refusal(self, name: str) -> str:
+        module = name.rpartition(".")[0]
+        if module and self._replaces(module) and (path := replaced_file(module)):
+            return (
+                f"gymport does not provide {name}. Its module replaces your {path}, so move that "
+                "name to a module of your own."
+            )
+        return super().refusal(name)
+
+
+PROVIDER = BuiltInRllab()
+
+
+class _CopyLoader(SourceFileLoader):
+    """Loads a module from a copy of rllab, and says what to do if it cannot run today."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        advice = PROVIDER.way_forward(self.name)
+        known_to_fail = advice != REFUSALS["rllab"]
+        try:
+            super().exec_module(module)
+        except Exception as error:
+            if not known_to_fail:
+                raise
+            cause: BaseException = error
+            while isinstance(cause, ImportError) and cause.__cause__:
+                cause = cause.__cause__
+            lacking = cause.name if isinstance(cause, ImportError) else None
+            reason = f"needs {lacking}" if lacking else f"fails with {cause!r}"
+            message = f"gymport does not provide {self.name}, and your copy of it {reason}."
+            raise missing_module(f"{message} {advice}", self.name) from error
+
+
+def _forget_copy() -> None:
+    for name in list(sys.modules):
+        if name.partition(".")[0] in MERGED_PACKAGES:
+            del sys.modules[name]
+
+
+def _read_snapshots(patches: Patches, joblib: Any) -> None:
+    original = joblib.load
+
+    @functools.wraps(original, assigned=("__name__", "__doc__"))
+    def load(filename: Any, *args: Any, **kwargs: Any) -> Any:
+        from ..experiments.snapshots import load_snapshot
+
+        return load_snapshot(filename, *args, original=original, **kwargs)
+
+    patches.replace(joblib, "load", load)

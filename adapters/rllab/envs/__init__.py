@@ -1,0 +1,1 @@
+"""The envs and wrappers of the built-in rllab."""

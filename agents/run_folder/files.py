@@ -1,0 +1,128 @@
+"""A run folder: its files, and who may write them."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gymport.adapters.common.charts import save_learning_curve
+from gymport.adapters.common.files import replacing
+from gymport.envs.errors import UsageError, require
+
+from .defaults import judged_env_settings
+from .plan import Plan
+
+if TYPE_CHECKING:
+    from ..ppo.policy import TrainedPolicy
+
+CONFIG, PROGRESS, CURVE = "config.json", "progress.csv", "learning_curve.png"
+BEST, LAST, LOCK = "best.pt", "last.pt", ".lock"
+_DRAFT = re.compile(r"\.(config|progress|learning_curve|best|last)\.[0-9a-f]{8}\.\w+")
+
+Row = dict[str, Any]
+
+
+def is_run_folder(path: str | os.PathLike[str]) -> bool:
+    return Path(path, CONFIG).is_file()
+
+
+def read_plan(folder: str | os.PathLike[str]) -> Plan:
+    """The plan of a run, given its folder or a checkpoint in it."""
+    path = (Path(folder).parent if Path(folder).is_file() else Path(folder)) / CONFIG
+    if not path.is_file():
+        raise UsageError(f"{folder} is not a run folder: it has no {CONFIG}.")
+    try:
+        return Plan.from_json(path.read_text(encoding="utf-8-sig"))
+    except UsageError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise UsageError(f"{path} is damaged, or is not from gymport train: {error!r}") from error
+
+
+def write_plan(folder: Path, plan: Plan) -> None:
+    with replacing(folder / CONFIG) as draft:
+        draft.write_text(plan.to_json() + "\n", encoding="utf-8")
+
+
+def run_env(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any], str | None]:
+    """The target, env settings and seat in which to judge a run, or a checkpoint in its folder."""
+    plan = read_plan(path)
+    role = "defender" if plan.self_play else plan.role
+    return plan.target, judged_env_settings(plan.core_id, plan.env), role
+
+
+def load_trained_policy(path: str | os.PathLike[str], role: str | None = None) -> "TrainedPolicy":
+    """The best policy of a run folder, or the one in a weight file. `role` picks a seat."""
+    require("torch", "torch")
+    from ..ppo.weights import read_weights, stored_policy
+
+    file = Path(path)
+    if file.is_dir():
+        read_plan(file)
+        file /= BEST
+        if not file.is_file():
+            raise UsageError(f"{path} has no {BEST} yet. Let it train, or resume it.")
+    return stored_policy(read_weights(file), path, role)
+
+
+def fresh_folder(target: str) -> Path:
+    """The first of runs/ID-1, runs/ID-2, … that does not exist."""
+    name = re.sub(r"[^\w.-]", "_", target.rpartition(":")[2])
+    paths = (Path("runs", f"{name}-{number}") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def require_unused(folder: Path) -> None:
+    if is_run_folder(folder):
+        raise UsageError(f"{folder} already holds a run. Add --resume, or choose another --out.")
+    if folder.is_file() or (folder.is_dir() and not all(map(_is_litter, folder.iterdir()))):
+        raise UsageError(f"{folder} exists and is not an empty folder. Choose another --out.")
+
+
+def _is_litter(path: Path) -> bool:
+    """What a run leaves if it is killed before its first file is complete."""
+    return path.name == LOCK or bool(_DRAFT.fullmatch(path.name))
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Hold the folder against other runs. The system frees it when the process dies."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise UsageError(f"Another run is writing to {folder}. Let it finish first.") from error
+    except OSError as error:
+        raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from error
+    try:
+        for path in folder.iterdir():
+            if _DRAFT.fullmatch(path.name):
+                path.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def write_progress(folder: Path, rows: list[Row]) -> None:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    with replacing(folder / PROGRESS) as draft, draft.open("w", newline="") as file:
+        writer = csv.DictWriter(file, columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def write_curve(folder: Path, rows: list[Row]) -> None:
+    curves: dict[str, Any] = {
+        name.removesuffix("_return").replace("_", " "): [row.get(name) for row in rows]
+        for name in rows[-1]
+        if name.endswith("_return") and not name.startswith("attacker")
+    }
+    steps = [row["steps"] for row in rows]
+    save_learning_curve(folder / CURVE, steps, curves, xlabel="Steps", ylabel="Mean return")
