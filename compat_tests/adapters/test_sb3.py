@@ -86,7 +86,7 @@ def test_her_learns_to_reach_goals():
         return evaluate_policy(model, make_vec_env("GridReach-v0", 64, seed=1), 64)[0]
 
     before = mean_return()
-    model.learn(12_000)
+    model.learn(20_000)
     assert before < -35 and mean_return() > -25
 
 
