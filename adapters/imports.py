@@ -3,6 +3,7 @@
 It loads neither NumPy nor Gymnasium.
 """
 
+import os
 import sys
 
 from .legacy import activation, settings
@@ -18,7 +19,16 @@ __all__ = ["gym_api", "legacy_imports", "name_table", "restore_imports", "serves
 __getattr__ = moved_names(__name__)
 
 
-def legacy_imports(stand_in_gym: bool | None = None, gym_api: str | None = None) -> None:
+def legacy_imports(
+    stand_in_gym: bool | None = None,
+    gym_api: str | None = None,
+    *,
+    rllab: str | os.PathLike[str] | None = None,
+    tf1: bool | None = None,
+    torch1: bool | None = None,
+    local: bool | None = None,
+    python2: bool | None = None,
+) -> None:
     """Make `import rllab` and `import gym` work, here and in child processes.
 
     It also restores removed aliases such as `np.float`, and lets `joblib.load` read rllab's
@@ -34,6 +44,10 @@ def legacy_imports(stand_in_gym: bool | None = None, gym_api: str | None = None)
         raise UsageError(problem)
     chosen.stand_in_gym = forced
     chosen.gym_api = gym_api or chosen.gym_api
+    chosen.gym_api_given |= gym_api is not None
+    chosen.rllab = chosen.rllab if rllab is None else os.fspath(rllab)
+    switches = {"tf1": tf1, "torch1": torch1, "local": local, "python2": python2}
+    vars(chosen).update({name: on for name, on in switches.items() if on is not None})
     activation.activate()
 
 

@@ -13,12 +13,31 @@ import click
     type=click.Choice(["0.21", "0.26"]),
     help="The API of the stand-in gym: four results from step (0.21, the default) or five.",
 )
+@click.option(
+    "--rllab",
+    metavar="auto|builtin|PATH",
+    help="Which rllab to use: the project's copy if it has one (auto, the default), gymport's own, "
+    "or the copy in PATH.",
+)
+@click.option(
+    "--tf1/--no-tf1",
+    default=None,
+    help="Whether TensorFlow acts as version 1.  [default: decided from the program]",
+)
+@click.option("--torch1", is_flag=True, help="Give PyTorch the defaults of version 1.")
+@click.option("--local", is_flag=True, help="Run tasks meant for EC2 or Docker on this machine.")
+@click.option("--python2", is_flag=True, help="The project is written in Python 2.")
 @click.argument("script")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def command(
     as_module: bool,
     stand_in_gym: bool,
     gym_api: str | None,
+    rllab: str | None,
+    tf1: bool | None,
+    torch1: bool,
+    local: bool,
+    python2: bool,
     script: str,
     arguments: tuple[str, ...],
 ) -> int:
@@ -36,5 +55,13 @@ def command(
 
     if not as_module and not Path(script).is_file():
         raise click.UsageError(f"There is no file {script}. Give the path of a Python script.")
-    legacy_imports(stand_in_gym=stand_in_gym or None, gym_api=gym_api)
+    legacy_imports(
+        stand_in_gym=stand_in_gym or None,
+        gym_api=gym_api,
+        rllab=rllab,
+        tf1=tf1,
+        torch1=torch1 or None,
+        local=local or None,
+        python2=python2 or None,
+    )
     return run_script(script, arguments, as_module)

@@ -14,6 +14,12 @@ VARIABLE = "GYMPORT_LEGACY_IMPORTS"
 class Settings:
     stand_in_gym: bool = False
     gym_api: str = GYM_APIS[0]
+    gym_api_given: bool = False  # Whether the user chose it.
+    rllab: str = "auto"  # Or "builtin", or the folder that holds the copy to host.
+    tf1: bool | None = None  # None until the user or the program has decided it.
+    torch1: bool = False
+    local: bool = False
+    python2: bool = False
     announced: list[str] = field(default_factory=list)
 
 
