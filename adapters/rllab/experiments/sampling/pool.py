@@ -19,6 +19,7 @@ from gymport.envs.errors import MissingDependency, UsageError
 from gymport.envs.settings import whole_number
 
 from ....common import pickling
+from ....common.processes import end_with_parent, lifeline
 from ...api import seeding
 from .progress import ProgBarCounter
 
@@ -55,9 +56,8 @@ def _map(state: Any, report: Runner, runner: Runner, args_list: Iterable[Any]) -
     return [runner(state, *args) for args in args_list]
 
 
-def _serve(connection: Any, parent_ends: list[Any], worker_id: int, seed: int | None) -> None:
-    for end in parent_ends:
-        end.close()  # Only then does the pipe close when the parent is killed.
+def _serve(connection: Any, parent: str, worker_id: int, seed: int | None) -> None:
+    end_with_parent(parent)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # Forked workers would otherwise all make the same draws.
@@ -109,10 +109,8 @@ class StatefulPool:
         for worker_id in range(count):
             ours, theirs = context.Pipe()
             self._connections.append(ours)
-            inherited = self._connections if can_fork else []
-            process = context.Process(
-                target=_serve, args=(theirs, inherited, worker_id, seeding.get_seed()), daemon=True
-            )
+            arguments = theirs, lifeline(), worker_id, seeding.get_seed()
+            process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
             self._processes.append(process)
