@@ -6,7 +6,7 @@ It loads neither NumPy nor Gymnasium.
 import os
 import sys
 
-from .legacy import activation, settings
+from .legacy import activation, rllab_choice, settings
 from .legacy.activation import restore_imports
 from .legacy.listing import name_table
 from .legacy.lookup import is_installed
@@ -42,10 +42,11 @@ def legacy_imports(
         from gymport.envs.errors import UsageError
 
         raise UsageError(problem)
+    if rllab is not None:
+        _choose_rllab(rllab_choice.checked_choice(rllab))
     chosen.stand_in_gym = forced
     chosen.gym_api = gym_api or chosen.gym_api
     chosen.gym_api_given |= gym_api is not None
-    chosen.rllab = chosen.rllab if rllab is None else os.fspath(rllab)
     switches = {"tf1": tf1, "torch1": torch1, "local": local, "python2": python2}
     vars(chosen).update({name: on for name, on in switches.items() if on is not None})
     activation.activate()
@@ -58,6 +59,20 @@ def serves_gym() -> bool:
     if "gym" in sys.modules:
         return isinstance(sys.modules["gym"], OldModule)
     return settings.current.stand_in_gym or not is_installed("gym")
+
+
+def _choose_rllab(choice: str) -> None:
+    chosen = settings.current
+    if not (activation.is_active() and "rllab" in sys.modules):
+        chosen.rllab = choice
+    elif choice not in (rllab_choice.AUTO, chosen.rllab):
+        from gymport.envs.errors import UsageError
+
+        in_use = rllab_choice.hosted_rllab() or "gymport"
+        raise UsageError(
+            f"This process already uses the rllab of {in_use}, and two cannot mix. "
+            "Choose the rllab before anything imports it."
+        )
 
 
 def _is_real(name: str) -> bool:
@@ -73,7 +88,7 @@ def _problem_with(stand_in_gym: bool, api: str | None) -> str | None:
             "--stand-in-gym, or stand_in_gym=True."
         )
     too_early = ["gym"] if stand_in_gym and _is_real("gym") else []
-    if _is_real("rllab"):
+    if _is_real("rllab") and not activation.is_active():
         too_early += filter(_is_real, name_table("rllab"))
     if too_early:
         return f"{too_early[0]} has been imported already. Call legacy_imports() before that."

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
+from . import settings
 from .names import NotProvided
 from .program import Program
 from .providers import all_providers
@@ -15,8 +16,11 @@ from .providers import all_providers
 
 def _prepare(program: Program) -> None:
     sys.path.insert(0, str(program.folder))
+    settings.current.script_folder = str(program.folder)
+    settings.current.uses_rllab = program.uses("rllab", "sandbox", "gym_env", "env_utils")
     for provider in all_providers():
         provider.prepare(program)
+    settings.pass_on()
     importlib.invalidate_caches()
 
 

@@ -16,6 +16,9 @@ class Settings:
     gym_api: str = GYM_APIS[0]
     gym_api_given: bool = False  # Whether the user chose it.
     rllab: str = "auto"  # Or "builtin", or the folder that holds the copy to host.
+    uses_rllab: bool = True  # False once the program has been read, if it does not.
+    script_folder: str = ""
+    add_ons: dict[str, str] = field(default_factory=dict)  # The folder of each `sandbox.NAME`.
     tf1: bool | None = None  # None until the user or the program has decided it.
     torch1: bool = False
     local: bool = False

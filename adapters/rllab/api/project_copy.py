@@ -14,6 +14,7 @@ from typing import Any
 from ...legacy.activation import is_active
 from ...legacy.listing import old_names_of
 from ...legacy.lookup import real_spec
+from ...legacy.rllab_choice import hosted_rllab
 
 # Our modules win over a project's copy of these, and the copy fills the gaps.
 MERGED_PACKAGES = ("rllab", "sandbox")
@@ -22,7 +23,9 @@ _NOT_PLAIN, _UNKNOWN = object(), object()
 
 
 def rllab_copy() -> Path | None:
-    """The folder of the project's own copy of rllab, if it has one."""
+    """The folder of the project's own copy of rllab, if it has one that is not hosted."""
+    if hosted_rllab():
+        return None
     spec = real_spec("rllab")
     folders = map(Path, spec.submodule_search_locations or ()) if spec else iter(())
     return next((folder.resolve() for folder in folders if any(folder.glob("*/*.py"))), None)

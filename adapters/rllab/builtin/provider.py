@@ -9,23 +9,24 @@ from types import ModuleType
 from typing import Any
 
 from ...legacy import settings
-from ...legacy.lookup import current_import, is_library, real_spec
+from ...legacy.lookup import current_import, is_installed, is_library, real_spec
 from ...legacy.patches import Patches
 from ...legacy.program import Program
 from ...legacy.provider import Provider, missing_module
+from ...legacy.rllab_choice import (
+    INSTALL_COMMAND,
+    builtin_serves,
+    fix_choice,
+    has_extra,
+    holds_rllab,
+    hosted_rllab,
+)
 from ..api.project_copy import MERGED_PACKAGES, differences, replaced_file, rllab_copy
 from .refusals import REFUSALS
 
 # These are ours only where the user has no module of the name.
-_LOOSE_NAMES = (
-    "cached_property",
-    "env_utils",
-    "gym_env",
-    "lasagne",
-    "platoonenv",
-    "tensorflow",
-    "theano",
-)
+_ALWAYS_OURS = ("cached_property", "platoonenv")  # Under a hosted rllab too.
+_LOOSE_NAMES = (*_ALWAYS_OURS, "env_utils", "gym_env", "lasagne", "tensorflow", "theano")
 
 
 class BuiltInRllab(Provider):
@@ -41,10 +42,16 @@ class BuiltInRllab(Provider):
         # rllab projects were run with their root on PYTHONPATH.
         folders = (program.folder, *program.folder.parents)
         root = next((one for one in folders if (one / "rllab" / "__init__.py").is_file()), None)
-        if root and rllab_copy() is None:
+        if root and rllab_copy() is None and hosted_rllab() is None:
             sys.path.append(str(root))
 
     def serves(self, root: str) -> bool:
+        if root in _ALWAYS_OURS:
+            return super().serves(root)
+        if hosted_rllab():
+            return False
+        if root in ("lasagne", "theano") and has_extra() and not is_installed("theano"):
+            return builtin_serves()  # The extra's Lasagne is for graphs, which ours cannot take.
         # Today's libraries try TensorFlow to see whether it is there, and must find that it is not.
         if root == "tensorflow" and is_library(current_import()[1]):
             return False
@@ -57,12 +64,9 @@ class BuiltInRllab(Provider):
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name.partition(".")[0] not in MERGED_PACKAGES:
             return super().find_spec(name, path)
-        if name == "rllab" and (folder := rllab_copy()):
-            settings.announce(
-                "rllab",
-                f"using gymport's rllab modules in place of the copy in {folder}. Changes made "
-                "to them there have no effect. Modules that only the copy has come from it.",
-            )
+        if name in MERGED_PACKAGES:
+            _announce()
+            fix_choice()
         ours, theirs = self.mirror_spec(name), real_spec(name, path)
         if theirs is None:
             return ours or self.refuse()
@@ -118,6 +122,21 @@ class _CopyLoader(SourceFileLoader):
             raise missing_module(f"{message} {advice}", self.name) from error
 
 
+def _announce() -> None:
+    folder = rllab_copy()
+    if folder is None:
+        if settings.current.script_folder:
+            settings.announce("rllab", "using the built-in rllab.")
+        return
+    can_host = holds_rllab(folder.parent) and not has_extra()
+    settings.announce(
+        "rllab",
+        f"using gymport's rllab modules in place of the copy in {folder}. Changes made "
+        "to them there have no effect. Modules that only the copy has come from it."
+        + (f" To run the copy itself: {INSTALL_COMMAND}" if can_host else ""),
+    )
+
+
 def _forget_copy() -> None:
     for name in list(sys.modules):
         if name.partition(".")[0] in MERGED_PACKAGES:
@@ -129,6 +148,8 @@ def _read_snapshots(patches: Patches, joblib: Any) -> None:
 
     @functools.wraps(original, assigned=("__name__", "__doc__"))
     def load(filename: Any, *args: Any, **kwargs: Any) -> Any:
+        if hosted_rllab():
+            return original(filename, *args, **kwargs)
         from ..experiments.snapshots import load_snapshot
 
         return load_snapshot(filename, *args, original=original, **kwargs)

@@ -1,0 +1,1 @@
+"""Runs a project's own copy of rllab, unedited."""
