@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from .options import OWN_PROCESS
+from .failures import is_ours, one_line
+from .options import OWN_PROCESS, with_home_folders
 
 # The summaries live here so that `gymport --help` imports no command.
 COMMANDS = {
@@ -21,6 +22,10 @@ COMMANDS = {
 }
 USAGE_STATUS = 2
 INTERRUPTED_STATUS = 130
+
+
+class _UsersError(Exception):
+    """Carries an error past click, which takes some for an interrupt or for a closed pipe."""
 
 
 class LazyGroup(click.Group):
@@ -38,6 +43,14 @@ class LazyGroup(click.Group):
 
             raise unknown_name("command", args[0], COMMANDS)
         return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, OSError) as error:
+            if is_ours(error):
+                raise
+            raise _UsersError from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -70,26 +83,22 @@ def _refuse(message: str) -> int:
 def execute(arguments: list[str] | None = None, own_process: bool = False) -> int:
     """Run one command line and return its exit status."""
     owner = OWN_PROCESS if own_process else None
+    arguments = with_home_folders(sys.argv[1:] if arguments is None else arguments)
     try:
         return gymport.main(arguments, prog_name="gymport", standalone_mode=False, obj=owner) or 0
-    except click.ClickException as error:
-        return _refuse(error.format_message())
+    except click.ClickException as refusal:
+        return _refuse(refusal.format_message())
     except click.Abort:
         click.echo("gymport: interrupted", err=True)
         return INTERRUPTED_STATUS
-    except OSError as error:
-        if error.filename is None:
-            raise
-        return _refuse(f"Cannot use {error.filename}: {error.strerror}.")
-    except Exception as error:
-        # Imported late, so that --help needs no Gymnasium.
-        from gymnasium.error import DependencyNotInstalled
-
-        from gymport.envs.errors import MissingDependency, UsageError
-
-        if not isinstance(error, UsageError | MissingDependency | DependencyNotInstalled):
-            raise
-        return _refuse(str(error))
+    except _UsersError as carrier:
+        error: Any = carrier.__cause__
+    except Exception as caught:
+        error = caught
+    message = one_line(error)
+    if message is None:
+        raise error
+    return _refuse(message)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import json
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -15,27 +16,57 @@ import click
 OWN_PROCESS = "own process"
 
 _RESULT_STREAM = "gymport.result_stream"
+_FROM_HOME = re.compile(r"((?:[\w-]+=)*)(~.*)")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
-def _parse_value(text: str) -> Any:
+def with_home_folders(arguments: list[str]) -> list[str]:
+    """Expands the `~` that a shell leaves alone, as in --out=~/runs or in quotes."""
+    if arguments[:1] == ["run"]:  # What follows the script is the script's business.
+        ends = (i for i, word in enumerate(arguments) if word.endswith(".py") or word == "-m")
+        end = next(ends, 0) + 1
+    else:
+        end = len(arguments)
+    return [*map(_with_home_folder, arguments[:end]), *arguments[end:]]
+
+
+def _with_home_folder(argument: str) -> str:
+    found = _FROM_HOME.fullmatch(argument)
+    if found is None or os.path.lexists(found[2]):
+        return argument
+    return found[1] + os.path.expanduser(found[2])
+
+
+class _BareWords(ast.NodeTransformer):
+    """A shell takes the quotes off the words in `[[64, "relu"]]`."""
+
+    def visit_Name(self, node: ast.Name) -> ast.Constant:
+        return ast.Constant(_WORDS.get(node.id.lower(), node.id))
+
+
+def parse_value(text: str) -> Any:
+    """A Python literal, in which words need no quotes, or else the text."""
     try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
-        return _WORDS.get(text.lower(), text)
+        return ast.literal_eval(_BareWords().visit(ast.parse(text, mode="eval")))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text
+
+
+def split_pairs(pairs: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not key or not equals:
+            raise click.BadParameter(f"{pair!r} is not of the form KEY=VALUE.")
+        settings[key] = value
+    return settings
 
 
 def parse_pairs(
     context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]
 ) -> dict[str, Any]:
     """The callback of a repeatable KEY=VALUE flag. A value is a Python literal, or else text."""
-    settings = {}
-    for pair in pairs:
-        key, equals, value = (part.strip() for part in pair.partition("="))
-        if not key or not equals:
-            raise click.BadParameter(f"{pair!r} is not of the form KEY=VALUE.")
-        settings[key] = _parse_value(value)
-    return settings
+    return {key: parse_value(text) for key, text in split_pairs(pairs).items()}
 
 
 env_option = click.option(

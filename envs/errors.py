@@ -1,12 +1,14 @@
 """Errors that a user can mend. The command line prints them as one line and exits with 2."""
 
 import difflib
+import errno
 import importlib
 import importlib.util
 from collections.abc import Iterable
 from types import ModuleType
 
 MAX_LISTED = 40
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class UsageError(ValueError):
@@ -15,6 +17,17 @@ class UsageError(ValueError):
 
 class MissingDependency(ImportError):
     """A module that is not installed, or that gymport does not provide."""
+
+
+class WriteFailed(UsageError, OSError):
+    """A file that could not be written, as on a full or read-only disk."""
+
+    @classmethod
+    def at(cls, path: object, cause: OSError) -> "WriteFailed":
+        advice = "Make room there" if cause.errno in _FULL else "Check that you may write there"
+        error = cls(f"Cannot write {path}: {cause.strerror}. {advice}, or choose another place.")
+        error.errno = cause.errno
+        return error
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:

@@ -1,9 +1,12 @@
 """Writes frames to an animation, a video or a picture."""
 
+import errno
 import os
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -30,7 +33,7 @@ def record(path: str | os.PathLike[str], fps: float) -> Iterator[AddFrame]:
         writer = _video(draft, fps) if suffix in VIDEO_CODECS else _pictures(draft, fps)
         with writer as add:
             yield lambda frame: add(_as_rgb(frame))
-        if not draft.exists():
+        if draft.is_file() and not draft.stat().st_size:
             raise UsageError(f"There was no frame to write to {path}.")
 
 
@@ -68,24 +71,57 @@ def _pictures(path: Path, fps: float) -> Iterator[AddFrame]:
 
 @contextmanager
 def _video(path: Path, fps: float) -> Iterator[AddFrame]:
-    ffmpeg = require("imageio_ffmpeg", "video")
-    stream, shape = None, None
+    executable = require("imageio_ffmpeg", "video").get_ffmpeg_exe()
+    encoder: _Encoder | None = None
 
     def add(frame: np.ndarray) -> None:
-        nonlocal stream, shape
-        if stream is None:
-            height, width = shape = frame.shape[:2]
-            codec = VIDEO_CODECS[path.suffix.lower()]
-            stream = ffmpeg.write_frames(
-                str(path), (width, height), fps=fps, codec=codec, macro_block_size=2
-            )
-            stream.send(None)
-        if frame.shape[:2] != shape:
-            raise UsageError(f"A video's frames have one size, not {shape} and {frame.shape[:2]}.")
-        stream.send(np.ascontiguousarray(frame))
+        nonlocal encoder
+        encoder = encoder or _Encoder(executable, path, fps, frame.shape[:2])
+        encoder.add(frame)
 
     try:
         yield add
+        if encoder is not None:
+            encoder.finish()
     finally:
-        if stream is not None:
-            stream.close()
+        if encoder is not None:
+            encoder.stop()
+
+
+class _Encoder:
+    """An ffmpeg process. imageio's own writer does not notice when that fails."""
+
+    def __init__(self, executable: str, path: Path, fps: float, shape: tuple[int, ...]) -> None:
+        self._path, self._shape = path, shape
+        source = f"-f rawvideo -pix_fmt rgb24 -s {shape[1]}x{shape[0]} -r {fps} -i -"
+        even_size = "-vf scale=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p"
+        options = (
+            f"-y -v error -xerror {source} {even_size} -c:v {VIDEO_CODECS[path.suffix.lower()]}"
+        )
+        self._process: Any = subprocess.Popen(
+            [executable, *options.split(), "-crf", "25", f"file:{path}"],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    def add(self, frame: np.ndarray) -> None:
+        if frame.shape[:2] != self._shape:
+            sizes = f"{self._shape} and {frame.shape[:2]}"
+            raise UsageError(f"A video's frames have one size, not {sizes}.")
+        try:
+            self._process.stdin.write(frame.tobytes())
+        except BrokenPipeError:
+            self.finish()
+
+    def finish(self) -> None:
+        complaints = self._process.communicate()[1].decode(errors="replace").strip()
+        if self._process.returncode or complaints:
+            is_full = os.strerror(errno.ENOSPC) in complaints
+            last = complaints.rpartition("\n")[2] or f"status {self._process.returncode}"
+            reason = os.strerror(errno.ENOSPC) if is_full else f"ffmpeg failed ({last})"
+            raise OSError(errno.ENOSPC if is_full else errno.EIO, reason, str(self._path))
+
+    def stop(self) -> None:
+        if self._process.returncode is None:
+            self._process.kill()
+            self._process.communicate()

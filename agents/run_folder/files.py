@@ -1,29 +1,25 @@
 """A run folder: its files, and who may write them."""
 
-import csv
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gymport.adapters.common.charts import save_learning_curve
-from gymport.adapters.common.files import replacing
-from gymport.envs.errors import UsageError, require
+from gymport.adapters.common.files import claim_folder, replacing
+from gymport.envs.errors import UsageError, WriteFailed, require
 
 from .defaults import judged_env_settings
 from .plan import Plan
+from .relocation import relocated
 
 if TYPE_CHECKING:
     from ..ppo.policy import TrainedPolicy
 
-CONFIG, PROGRESS, CURVE = "config.json", "progress.csv", "learning_curve.png"
-BEST, LAST, LOCK = "best.pt", "last.pt", ".lock"
+CONFIG, BEST, LAST, LOCK = "config.json", "best.pt", "last.pt", ".lock"
 _DRAFT = re.compile(r"\.(config|progress|learning_curve|best|last)\.[0-9a-f]{8}\.\w+")
-
-Row = dict[str, Any]
 
 
 def is_run_folder(path: str | os.PathLike[str]) -> bool:
@@ -36,16 +32,19 @@ def read_plan(folder: str | os.PathLike[str]) -> Plan:
     if not path.is_file():
         raise UsageError(f"{folder} is not a run folder: it has no {CONFIG}.")
     try:
-        return Plan.from_json(path.read_text(encoding="utf-8-sig"))
+        stored = json.loads(path.read_text(encoding="utf-8-sig"))
+        written_in = stored.pop("written_in", None)
+        return relocated(Plan.from_json(json.dumps(stored)), path.parent, written_in)
     except UsageError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(f"{path} is damaged, or is not from gymport train: {error!r}") from error
 
 
 def write_plan(folder: Path, plan: Plan) -> None:
+    stored = json.loads(plan.to_json()) | {"written_in": str(folder.resolve())}
     with replacing(folder / CONFIG) as draft:
-        draft.write_text(plan.to_json() + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
 
 def run_env(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any], str | None]:
@@ -70,10 +69,9 @@ def load_trained_policy(path: str | os.PathLike[str], role: str | None = None) -
 
 
 def fresh_folder(target: str) -> Path:
-    """The first of runs/ID-1, runs/ID-2, … that does not exist."""
+    """Make the first of runs/ID-1, runs/ID-2, … that does not exist."""
     name = re.sub(r"[^\w.-]", "_", target.rpartition(":")[2])
-    paths = (Path("runs", f"{name}-{number}") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return claim_folder(Path("runs", name), numbered=True)
 
 
 def require_unused(folder: Path) -> None:
@@ -100,7 +98,7 @@ def writing(folder: Path) -> Iterator[None]:
     except Timeout as error:
         raise UsageError(f"Another run is writing to {folder}. Let it finish first.") from error
     except OSError as error:
-        raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from error
+        raise WriteFailed.at(folder, error) from error
     try:
         for path in folder.iterdir():
             if _DRAFT.fullmatch(path.name):
@@ -108,21 +106,3 @@ def writing(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def write_progress(folder: Path, rows: list[Row]) -> None:
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    with replacing(folder / PROGRESS) as draft, draft.open("w", newline="") as file:
-        writer = csv.DictWriter(file, columns, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-
-
-def write_curve(folder: Path, rows: list[Row]) -> None:
-    curves: dict[str, Any] = {
-        name.removesuffix("_return").replace("_", " "): [row.get(name) for row in rows]
-        for name in rows[-1]
-        if name.endswith("_return") and not name.startswith("attacker")
-    }
-    steps = [row["steps"] for row in rows]
-    save_learning_curve(folder / CURVE, steps, curves, xlabel="Steps", ylabel="Mean return")

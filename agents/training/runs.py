@@ -12,7 +12,6 @@ from gymport.envs.errors import UsageError, require
 
 from ..ppo import read_config
 from ..run_folder.files import (
-    Row,
     fresh_folder,
     is_run_folder,
     read_plan,
@@ -21,6 +20,8 @@ from ..run_folder.files import (
     writing,
 )
 from ..run_folder.plan import Plan, make_plan
+from ..run_folder.progress import Row
+from ..run_folder.relocation import with_paths
 from .trackers import tensorboard_logger, wandb_logger
 
 PathLike = str | os.PathLike[str]
@@ -65,12 +66,12 @@ def train(
     plan = make_plan(target, env_settings or {}, settings, seed, role, against, self_play)
     if resume and out is None:
         raise UsageError("To resume, name the run's folder with --out.")
-    folder = fresh_folder(target) if out is None else Path(out)
-    resuming = resume and is_run_folder(folder)
-    if resuming:
-        stored = read_plan(folder)
+    folder, resuming = None if out is None else Path(out), False
+    if resume and folder is not None and is_run_folder(folder):
+        stored, resuming = read_plan(folder), True
         _require_same(folder, stored, plan)
-        plan = plan if "steps" in settings else stored
+        if "steps" not in settings:
+            plan = replace(plan, ppo=stored.ppo)
     return _execute(plan, folder, resuming, device, tensorboard, wandb, progress)
 
 
@@ -93,7 +94,20 @@ def resume(
 
 
 def _require_same(folder: Path, stored: Plan, asked: Plan) -> None:
-    old, new = (asdict(plan) | asdict(plan.ppo) for plan in (stored, asked))
+    lost: set[str] = set()
+
+    def note_if_lost(path: str) -> str:
+        if not os.path.exists(path):
+            lost.add(os.path.basename(path))
+        return path
+
+    def comparable(path: str) -> str:
+        # A file that is gone may be given again from its new place.
+        name = os.path.basename(path)
+        return name if name in lost else os.path.realpath(path)
+
+    plans = (with_paths(plan, comparable) for plan in (with_paths(stored, note_if_lost), asked))
+    old, new = (asdict(plan) | asdict(plan.ppo) for plan in plans)
     for name in old:
         if name not in ("ppo", "steps") and old[name] != new[name]:
             raise UsageError(
@@ -104,14 +118,14 @@ def _require_same(folder: Path, stored: Plan, asked: Plan) -> None:
 
 def _execute(
     plan: Plan,
-    folder: Path,
+    folder: Path | None,
     resuming: bool,
     device: Any,
     tensorboard: bool,
     wandb: str | None,
     progress: bool,
 ) -> TrainingResult:
-    if not resuming:
+    if folder is not None and not resuming:
         require_unused(folder)
     plan.to_json()
     torch = require("torch", "torch")
@@ -126,7 +140,8 @@ def _execute(
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(plan.ppo.num_threads)
         # Built before the folder is touched, so that a bad setting leaves nothing behind.
-        trainer = stack.enter_context(closing(Trainer(plan, folder, device)))
+        trainer = stack.enter_context(closing(Trainer(plan, folder or Path(), device)))
+        trainer.folder = folder = folder or fresh_folder(plan.target)
         stack.enter_context(writing(folder))
         if resuming:
             trainer.restore()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gymport.envs.errors import UsageError
 
-from ..run_folder.files import Row
 from ..run_folder.plan import Plan
+from ..run_folder.progress import Row
 
 Logger = Callable[[Row], None]
 

@@ -148,3 +148,16 @@ def test_an_unreadable_file_is_refused(tmp_path, content, message):
     path.write_bytes(content)
     with pytest.raises(UsageError, match=message):
         read_episode(path, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"item, no",step,vertical_idx,horizontal_idx,count\n7,1,2,3,1\n',
+        "# step,vertical_idx,horizontal_idx\n1,2,3\n",
+        "# step vertical_idx horizontal_idx\n1.000000000000000000e+00 2.0e+00 3.0e+00\n",
+    ],
+)
+def test_a_quoted_comma_and_numpys_way_of_saving(tmp_path, text):
+    (tmp_path / "episode.csv").write_text(text)
+    assert read_episode(tmp_path / "episode.csv", 0) == [25 + 13]
