@@ -8,6 +8,7 @@ from .provider import Provider
 # Each of these modules has a `PROVIDER`. They are named and not imported, since they build on this
 # package.
 _MODULES = (
+    "gymport.adapters.rllab.hosted.provider",
     "gymport.adapters.rllab.builtin.provider",
     "gymport.adapters.gym.standin.provider",
 )
