@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..legacy.settings import gym_api
 from .errors import Error
+from .release import since
 
-__all__ = ["RandomNumberGenerator", "create_seed", "hash_seed", "np_random"]
+__all__ = ["RNG", "RandomNumberGenerator", "create_seed", "hash_seed", "np_random"]
 
 
 class ClassicRandom(np.random.RandomState):
@@ -37,8 +37,58 @@ class RandomNumberGenerator(np.random.Generator):
     def random_sample(self, size: Any = None) -> Any:
         return self.random(size)
 
+    def get_state(self) -> Any:
+        return self.bit_generator.state
+
+    def set_state(self, state: Any) -> None:
+        self.bit_generator.state = state
+
+    def seed(self, seed: Any = None) -> None:
+        self.set_state(type(self.bit_generator)(seed).state)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_generator(self)
+
+    @staticmethod
+    def _generator_ctor(kind: Any = "MT19937", *_: Any) -> "RandomNumberGenerator":
+        """The pickles of gym 0.22 to 0.25 call this, and then set the state."""
+        return RandomNumberGenerator(getattr(np.random, kind)() if isinstance(kind, str) else kind)
+
+
+RNG = RandomNumberGenerator
+
+
+class GeneratorView(np.random.Generator):
+    """A `Generator` on the stream of a `RandomState`, whose own methods show through."""
+
+    def __init__(self, original: Any) -> None:
+        super().__init__(original._bit_generator)
+        self.original = original
+
+    def integers(  # type: ignore[override]
+        self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
+    ) -> Any:
+        """What `randint` draws, since that is the call which ported wrappers used to make."""
+        if endpoint:
+            return super().integers(low, high, size, dtype, endpoint)
+        return self.original.randint(low, high, size, dtype)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.original, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.original,)
+
+
+def as_classic(generator: Any) -> Any:
+    """A plain `RandomState` as a `ClassicRandom` that goes on with its stream."""
+    if type(generator) is not np.random.RandomState:
+        return generator
+    classic = ClassicRandom(0)
+    classic.set_state(generator.get_state())
+    return classic
 
 
 def reduce_generator(generator: np.random.Generator) -> tuple[Any, ...]:
@@ -47,7 +97,7 @@ def reduce_generator(generator: np.random.Generator) -> tuple[Any, ...]:
 
 def np_random(seed: int | None = None) -> tuple[Any, int]:
     """The generator that the gym being stood in for made from this seed, and the seed."""
-    if gym_api() == "0.26":
+    if since("0.22"):
         return modern_random(seed)
     seed = create_seed(_checked(seed))
     return classic_random(seed), seed
