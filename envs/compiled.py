@@ -6,7 +6,9 @@ batch and calls rules. Without Numba it runs as it is.
 
 import functools
 import hashlib
+import importlib
 import inspect
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,9 +17,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from . import draws
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _unregistered_rules: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+_REGISTERING = threading.Lock()
 
 
 def rule_with(**options: Any) -> Callable[[Function], Function]:
@@ -36,22 +41,49 @@ def rule(function: Function) -> Function:
 
 
 @functools.cache
-def _numba() -> ModuleType | None:
+def has_numba() -> bool:
     try:
-        import numba.extending
+        import numba.extending  # noqa: F401
     except ImportError:
-        warnings.warn(
-            "Numba is not installed, so gymport's vector envs run as plain Python. To make them "
-            'fast, run in a clone of gymport: pip install ".[numba]"',
-            stacklevel=2,
-        )
-        return None
-    return numba
+        return False
+    return True
+
+
+@functools.cache
+def _numba() -> ModuleType | None:
+    if has_numba():
+        return importlib.import_module("numba")
+    warnings.warn(
+        "Numba is not installed, so gymport's vector envs run as plain Python. To make them "
+        'fast, run in a clone of gymport: pip install ".[numba]"',
+        stacklevel=2,
+    )
+    return None
+
+
+@functools.cache
+def uses_numba_internals() -> bool:
+    """Whether this Numba has the two private features that make the kernels eight times as fast.
+
+    They are the option `_nrt`, which leaves out reference counts, and the function behind `below`.
+    """
+    from numba.core.cpu import CPUTargetOptions
+    from numba.extending import register_jitable
+
+    if hasattr(CPUTargetOptions, "_nrt") and draws.teach_numba():
+        return True
+    register_jitable(draws.below)
+    warnings.warn(
+        "This release of Numba lacks a feature that gymport's vector envs use. They give the same "
+        'numbers, but more slowly. For full speed, run: pip install "numba<0.66"',
+        stacklevel=2,
+    )
+    return False
 
 
 @functools.cache
 def _source_digest(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    sources = [Path(__file__), Path(draws.__file__), *sorted(folder.glob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
@@ -59,32 +91,50 @@ class kernel:
     """A function that is compiled, or loaded from the disk cache, at its first call."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-
-    @functools.cached_property
-    def _compiled(self) -> Callable[..., Any]:
-        numba = _numba()
-        if numba is None:
-            return self._function
-        while _unregistered_rules:
-            function, options = _unregistered_rules.pop()
-            numba.extending.register_jitable(**options)(function)
-        # Numba watches only the kernel's own file, and would serve stale code after a rule has
-        # changed. It names cache files after the function, so the name carries the rules' digest.
-        folder = Path(inspect.getfile(self._function)).parent
-        self._function.__qualname__ += f"_{_source_digest(folder)}"
-        return numba.njit(cache=True)(self._function)
+        self.plain = function
+        self._compiled: Callable[..., Any] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._compiled(*arguments)
+        if self._compiled is None:
+            with _REGISTERING:
+                self._compiled = self._compiled or self._prepare()
+        try:
+            return self._compiled(*arguments)
+        except OSError:
+            # Only saving to the cache can fail so, as on a full disk. The code is ready by then.
+            return self._compiled(*arguments)
+
+    def _prepare(self) -> Callable[..., Any]:
+        numba = _numba()
+        if numba is None:
+            return self.plain
+        lean = uses_numba_internals()
+        while _unregistered_rules:
+            function, options = _unregistered_rules.pop()
+            known = {name: value for name, value in options.items() if lean or name != "_nrt"}
+            numba.extending.register_jitable(**known)(function)
+        # Numba watches only the kernel's own file, and would serve stale code after a rule has
+        # changed. It names cache files after the function, so the name carries the rules' digest.
+        folder = Path(inspect.getfile(self.plain)).parent
+        self.plain.__qualname__ += f"_{_source_digest(folder)}"
+        try:
+            return numba.njit(cache=lean)(self.plain)
+        except RuntimeError:  # There is no folder in which Numba may keep a cache.
+            return numba.njit(self.plain)
+
+
+@functools.cache
+def _list_kernels() -> tuple[kernel, kernel]:
+    from . import _typed_list
+
+    return kernel(_typed_list.start), kernel(_typed_list.append)
 
 
 def generator_list(generators: Sequence[np.random.Generator]) -> Any:
     """The same generators, in a list that a kernel can index."""
     if _numba() is None:
         return list(generators)
-    from ._typed_list import append, start
-
+    start, append = _list_kernels()
     compiled = start(generators[0])
     for generator in generators[1:]:
         append(compiled, generator)

@@ -1,16 +1,19 @@
 """One way to call any policy.
 
-A policy is a callable from an observation to an action. It also gets `action_mask` or `info` if it
-has a parameter of that name. If it has a `reset` method, that is called before each episode, with
-`seed` if it takes one.
+A policy is a callable from an observation to an action. It also gets `action_mask`, `info` or
+`reward` if it has a parameter of that name. `reward` is that of its last step, and 0 at first. If
+it has a `reset` method, that is called before each episode, with `seed` if it takes one.
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+
+__all__ = ["Player", "Policy", "flat_mask", "sample_allowed"]
 
 Policy = Callable[..., Any]
 
@@ -23,17 +26,77 @@ def _parameter_names(function: Callable[..., Any]) -> set[str]:
 
 
 def sample_allowed(space: spaces.Space, mask: Any) -> Any:
-    """A random action that the mask allows. That of a MultiDiscrete has its parts end to end."""
-    counts: Any = space.n if isinstance(space, spaces.Discrete) else getattr(space, "nvec", None)
-    if mask is None or counts is None or np.ndim(counts) > 1:
+    """A random action that the mask allows.
+
+    The mask may be nested as the space's `sample` takes it, or have its parts end to end.
+    """
+    if mask is None:
         return space.sample()
-    allowed = np.hstack(mask) if isinstance(mask, tuple | list) else np.ravel(mask)
-    if allowed.size != np.sum(counts) or not allowed.any():
+    if isinstance(space, spaces.Dict) and isinstance(mask, Mapping):
+        return {key: sample_allowed(part, mask.get(key)) for key, part in space.spaces.items()}
+    if isinstance(space, spaces.Tuple) and isinstance(mask, tuple) and len(mask) == len(space):
+        return tuple(map(sample_allowed, space.spaces, mask))
+    flat, counts = _end_to_end(mask), _choice_counts(space)
+    if isinstance(space, spaces.MultiBinary) and flat.size == len(counts):
+        # Gymnasium's own form: 0 and 1 force a bit, and 2 leaves it free.
+        return space.sample(flat.astype(np.int8).reshape(space.shape))
+    if flat.size != sum(counts) or not flat.any():
         return space.sample()
-    flags = allowed.astype(bool).astype(np.int8)
+    parts = np.split(flat.astype(bool).astype(np.int8), np.cumsum(counts)[:-1])
+    return _sample_parts(space, iter(parts))
+
+
+def flat_mask(space: spaces.Space, mask: Any) -> np.ndarray:
+    """Any mask as booleans, one for each choice of each part, as sb3-contrib takes them."""
+    if isinstance(space, spaces.Dict) and isinstance(mask, Mapping):
+        return np.hstack([flat_mask(part, mask.get(key)) for key, part in space.spaces.items()])
+    if isinstance(space, spaces.Tuple) and isinstance(mask, tuple) and len(mask) == len(space):
+        return np.hstack(list(map(flat_mask, space.spaces, mask)))
+    counts = _choice_counts(space)
+    if mask is None:
+        return np.ones(sum(counts), bool)
+    flat = _end_to_end(mask)
+    if isinstance(space, spaces.MultiBinary) and flat.size == len(counts):
+        return np.column_stack([flat != 1, flat != 0]).ravel()
+    return flat.astype(bool)
+
+
+def _end_to_end(mask: Any) -> np.ndarray:
+    is_nested = isinstance(mask, tuple | list) and len(mask) > 0
+    return np.hstack(list(map(_end_to_end, mask))) if is_nested else np.ravel(mask)
+
+
+def _choice_counts(space: spaces.Space) -> list[int]:
+    """The number of choices in each discrete part of an action."""
     if isinstance(space, spaces.Discrete):
-        return space.sample(flags)
-    return space.sample(tuple(np.split(flags, np.cumsum(counts)[:-1])))
+        return [int(space.n)]
+    if isinstance(space, spaces.MultiDiscrete):
+        return space.nvec.ravel().tolist()
+    if isinstance(space, spaces.MultiBinary):
+        return [2] * math.prod(space.shape)
+    if isinstance(space, spaces.Tuple | spaces.Dict):
+        parts = space.spaces.values() if isinstance(space, spaces.Dict) else space.spaces
+        return [count for part in parts for count in _choice_counts(part)]
+    return []
+
+
+def _sample_parts(space: spaces.Space, masks: Iterator[np.ndarray]) -> Any:
+    """An action, for which each discrete part takes the next of `masks`."""
+
+    def nested(shape: tuple[int, ...]) -> Any:
+        return tuple(nested(shape[1:]) for _ in range(shape[0])) if shape else next(masks)
+
+    if isinstance(space, spaces.Discrete | spaces.MultiDiscrete):
+        return space.sample(nested(space.shape or ()))
+    if isinstance(space, spaces.MultiBinary):
+        pairs = [next(masks) for _ in range(math.prod(space.shape))]
+        forced = [2 if zero and one else one for zero, one in pairs]
+        return space.sample(np.array(forced, np.int8).reshape(space.shape))
+    if isinstance(space, spaces.Tuple):
+        return tuple(_sample_parts(part, masks) for part in space.spaces)
+    if isinstance(space, spaces.Dict):
+        return {key: _sample_parts(part, masks) for key, part in space.spaces.items()}
+    return space.sample()
 
 
 class Player:
@@ -41,7 +104,7 @@ class Player:
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
-        self._wanted = _parameter_names(policy) & {"action_mask", "info"}
+        self._wanted = _parameter_names(policy) & {"action_mask", "info", "reward"}
 
     def reset(self, seed: int | None = None) -> None:
         reset = getattr(self.policy, "reset", None)
@@ -53,7 +116,11 @@ class Player:
             reset()
 
     def act(
-        self, observation: Any, action_mask: Any = None, info: Mapping[str, Any] | None = None
+        self,
+        observation: Any,
+        action_mask: Any = None,
+        info: Mapping[str, Any] | None = None,
+        reward: float = 0.0,
     ) -> Any:
-        offered = {"action_mask": action_mask, "info": info or {}}
+        offered = {"action_mask": action_mask, "info": info or {}, "reward": reward}
         return self.policy(observation, **{name: offered[name] for name in self._wanted})

@@ -1,7 +1,9 @@
 """Weight files. They hold tensors and plain data only, so loading one runs no code."""
 
+import io
 import os
 import pickle
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -20,9 +22,11 @@ SOLO = "agent"
 
 
 def write_weights(path: str | os.PathLike[str], contents: dict[str, Any]) -> None:
-    # Given a path, torch.save would write the draft's random name into the file.
-    with replacing(path) as draft, draft.open("wb") as file:
-        torch.save(contents, file)
+    # Given a path, torch.save would put the draft's name into the file, and obscure a full disk.
+    buffer = io.BytesIO()
+    torch.save(contents, buffer)
+    with replacing(path) as draft:
+        draft.write_bytes(buffer.getbuffer())
 
 
 def save_policies(
@@ -40,10 +44,23 @@ def save_policies(
     write_weights(path, {"format_version": FORMAT_VERSION, "policies": stored} | extras)
 
 
+def _fails_checksum(path: str | os.PathLike[str]) -> bool:
+    """PyTorch writes a zip file with checksums, and never reads them. Old files have none."""
+    if not zipfile.is_zipfile(path):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is not None
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, EOFError):
+        return True
+
+
 def read_weights(path: str | os.PathLike[str]) -> dict[str, Any]:
     """What `save_policies` wrote, or a bare state dict."""
     if not Path(path).is_file():
         raise UsageError(f"There is no weight file {path}.")
+    if _fails_checksum(path):
+        raise UsageError(f"{path} is damaged: its checksum is wrong. Restore it from a copy.")
     refusal = UsageError(
         f"{path} is damaged, or holds objects other than weights, which could run code when "
         "loaded. Save a network's state_dict(), not the network."

@@ -13,7 +13,7 @@ from gymport.envs.platoon.layout import (
     MONITORING,
     VULNERABILITIES,
 )
-from gymport.envs.platoon.settings import TASKS, PlatoonSettings
+from gymport.envs.platoon.settings import LEVELS, PlatoonSettings
 from gymport.envs.settings import one_of
 
 from .platoon_policies import (
@@ -46,7 +46,7 @@ class Factory:
         self, name: str, build: Callable[..., Policy], levels: Any, **options: Any
     ) -> None:
         self.name = name
-        self.ids = tuple(TASKS[level].id for level in levels)
+        self.ids = tuple(id for id, level in LEVELS.items() if level in levels)
         self._build = functools.partial(build, **options)
 
     def __call__(self, env: Any) -> Policy:

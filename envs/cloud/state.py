@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..compiled import rule_with
+from ..draws import below
 
 SLOTS = 10
 EPISODE_STEPS = 150
@@ -90,9 +91,9 @@ def uniform(rng: Any, low: float, high: float) -> float:
     return low + (high - low) * rng.random()
 
 
-@rule_with(_nrt=True)  # Numba's `integers` allocates.
+@lean_rule
 def pick(rng: Any, count: int) -> int:
-    return int(rng.integers(0, count))
+    return below(rng, count)
 
 
 @lean_rule

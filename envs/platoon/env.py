@@ -183,6 +183,10 @@ class PlatoonEnv(CoreEnv):
         """The episode so far as an RGB picture, with a row for each step."""
         return timeline.as_image(self.settings, self._recorded("timeline"))
 
+    def history(self) -> list[Moment]:
+        """The reset and the steps that `timeline` draws."""
+        return self._recorded("history")
+
     def render(self) -> Any:
         if self.render_mode == "canvas":
             return timeline.as_canvas(self.settings, self._recorded("render"))

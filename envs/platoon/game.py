@@ -10,6 +10,7 @@ from ..errors import UsageError, unknown_name
 from . import views
 from .env import PlatoonEnv
 from .layout import NO_TARGET
+from .moment import Moment
 from .views import AGENTS, ATTACKER, DEFENDER
 
 __all__ = ["AGENTS", "PlatoonGame", "checked_agent"]
@@ -116,6 +117,10 @@ class PlatoonGame:
 
     def timeline(self) -> np.ndarray:
         return self._env.timeline()
+
+    def history(self) -> list[Moment]:
+        """The reset and the steps that `timeline` draws."""
+        return self._env.history()
 
     def close(self) -> None:
         self._env.close()

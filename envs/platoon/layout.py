@@ -33,6 +33,7 @@ class Rules(NamedTuple):
     doubt_at: int
     clock_at: int
     observation_size: int
+    defers_harm: bool = False  # Whether harm is charged only in an episode's last step.
 
 
 class State(NamedTuple):
@@ -50,6 +51,8 @@ class State(NamedTuple):
     # Work space that the rows share.
     everyone: np.ndarray
     keys: np.ndarray
+    # The cost of harm that is still to be charged. Older pickles lack it, and never use it.
+    owed: np.ndarray = np.zeros(0)
 
 
 def observation_blocks(level: int, vehicles: int, slots: int) -> dict[str, int]:
@@ -79,6 +82,7 @@ def new_state(rules: Rules, rows: int) -> State:
         burden=np.zeros(rows),
         everyone=np.arange(rules.vehicles, dtype=np.int64),
         keys=np.zeros(rules.vehicles * rules.slots),
+        owed=np.zeros(rows),
     )
 
 

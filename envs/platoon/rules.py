@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..compiled import rule_with, sample_without_replacement
-from .draws import below
+from ..draws import below
 from .layout import (
     ATTACK,
     CYCLING,
@@ -41,6 +41,8 @@ def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
     state.size[row] = 0
     state.burden[row] = 0
     state.target[row] = NO_TARGET
+    if rules.defers_harm:
+        state.owed[row] = 0
     if rules.level == DANGER:
         # The last vehicle is never drawn.
         first = second = below(rng, rules.vehicles - 1)
@@ -65,6 +67,15 @@ def step(
     rules: Rules, state: State, row: int, rng: Generator, action: int, target: int
 ) -> tuple[float, bool, bool]:
     """Returns the reward, terminated and truncated. NO_TARGET leaves the attack to chance."""
+    make_moves(rules, state, row, rng, action, target)
+    return finish_step(rules, state, row, rng)
+
+
+@rule
+def make_moves(
+    rules: Rules, state: State, row: int, rng: Generator, action: int, target: int
+) -> None:
+    """The first half of a step: the defender's action, and the attack if one is due."""
     time = int(state.steps[row])
     if rules.modes_at >= 0:
         # The observation shows the mode of the step that has just been played.
@@ -75,8 +86,20 @@ def step(
     if is_due(rules.attack_interval, time):
         _attack(rules, state, row, rng, target)
 
-    reward = _reward(rules, int(state.size[row]), float(state.burden[row]))
-    terminated = rules.level == DEFENSE and float(state.burden[row]) >= rules.breach_severity
+
+@rule
+def finish_step(rules: Rules, state: State, row: int, rng: Generator) -> tuple[float, bool, bool]:
+    """The second half: the reward, the test for an end, and the replacements if they are due."""
+    time, size, burden = int(state.steps[row]), int(state.size[row]), float(state.burden[row])
+    reward = _reward(rules, size, burden)
+    terminated = rules.level == DEFENSE and burden >= rules.breach_severity
+    truncated = time + 1 >= rules.episode_length
+    if rules.defers_harm:
+        reward = size / rules.vehicles
+        state.owed[row] += rules.severity_cost * burden / rules.vehicles
+        if terminated or truncated:
+            reward -= float(state.owed[row])
+            state.owed[row] = 0
     if observation_lags(rules):
         _copy(state.known[row], state.observations[row])
     if is_due(rules.cycle_interval, time):
@@ -87,7 +110,7 @@ def step(
     state.steps[row] = time + 1
     if rules.level == DEFENSE:
         set_clock(rules, state, row)
-    return reward, terminated, time + 1 >= rules.episode_length
+    return reward, terminated, truncated
 
 
 @rule
@@ -133,11 +156,17 @@ def _burden(rules: Rules, state: State, row: int, vehicle: int) -> float:
     of 1 if its expected severity ends the episode."""
     if rules.level < ATTACK:
         return float(state.known[row, rules.values_at + vehicle])
-    first, end = vehicle * rules.slots, (vehicle + 1) * rules.slots
     if rules.level == VULNERABILITIES:
+        first, end = vehicle * rules.slots, (vehicle + 1) * rules.slots
         return 1.0 if _risk(rules, state, row, first, end) >= FATAL_RISK else 0.0
+    return compromised_value(rules, state, row, vehicle)
+
+
+@rule
+def compromised_value(rules: Rules, state: State, row: int, vehicle: int) -> float:
+    """The sum of the vehicle's values that attacks have made real."""
     total = 0.0
-    for slot in range(first, end):
+    for slot in range(vehicle * rules.slots, (vehicle + 1) * rules.slots):
         if state.probs[row, slot] == 1:
             total += float(state.known[row, rules.values_at + slot])
     return total

@@ -36,7 +36,7 @@ _DEFENSE = _V6 | {
     "breach_severity": 8,
 }
 
-# In the order of their levels.
+# Each stands at the place of its level, but for the last, which shares the one before.
 TASKS = (
     Task("Platoon-v0", "PlatoonJoin-v0", "Admit ten vehicles to a platoon", -0.47, {}),
     Task("Platoon-v1", "PlatoonDanger-v0", "Admit all but two dangerous vehicles", -0.55, {}),
@@ -52,9 +52,13 @@ TASKS = (
     Task("Platoon-v5", "PlatoonMonitoring-v0", "Attacks show only when monitored", -0.78, _V5),
     Task("Platoon-v6", "PlatoonVulnerabilities-v0", "Several vulnerabilities a vehicle", 58, _V6),
     Task("PlatoonDefense-v0", None, "Find and expel compromised vehicles in time", 38, _DEFENSE),
+    Task("PlatoonDefense-v1", None, "The same, with harm hidden until the end", 38, _DEFENSE),
 )
 GAME_IDS = tuple(task.id for task in TASKS[ATTACK:])
-_LEVELS = {id: level for level, task in enumerate(TASKS) for id in (task.id, task.alias) if id}
+LEVELS = {task.id: min(place, DEFENSE) for place, task in enumerate(TASKS)}
+# For an id that defers its harm, the one that plays alike and charges it at once.
+IMMEDIATE_TWINS = {"PlatoonDefense-v1": "PlatoonDefense-v0"}
+_TASKS_BY_ID = {id: task for task in TASKS for id in (task.id, task.alias) if id}
 
 
 @dataclass(frozen=True)
@@ -87,14 +91,14 @@ def platoon_settings(
     id: str, env_config: Mapping[str, Any] | None = None, **settings: Any
 ) -> PlatoonSettings:
     """Fill in the defaults of `id`. A keyword wins over the same key of `env_config`."""
-    if id not in _LEVELS:
-        raise unknown_name("platoon env", id, _LEVELS)
-    level = _LEVELS[id]
-    task = TASKS[level]
+    if id not in _TASKS_BY_ID:
+        raise unknown_name("platoon env", id, _TASKS_BY_ID)
+    task = _TASKS_BY_ID[id]
+    level = LEVELS[task.id]
     config = merge_settings(task.defaults, env_config, settings)
     _check_instance(config, size_given="num_vehicles" in {**(env_config or {}), **settings})
     _check_numbers(config, level)
-    return PlatoonSettings(task.id, config, _rules(level, config))
+    return PlatoonSettings(task.id, config, _rules(task.id, config))
 
 
 def _check_instance(config: dict[str, Any], size_given: bool) -> None:
@@ -133,7 +137,8 @@ def _check_numbers(config: dict[str, Any], level: int) -> None:
         config["severity_cost"] = real_number("severity_cost", config["severity_cost"], 0)
 
 
-def _rules(level: int, config: Mapping[str, Any]) -> Rules:
+def _rules(id: str, config: Mapping[str, Any]) -> Rules:
+    level = LEVELS[id]
     vehicles, slots = config.get("num_vehicles", 10), config.get("num_vulns_max", 1)
     if level < ATTACK:
         episode_length = _FIXED_EPISODE_LENGTHS[level]
@@ -160,4 +165,5 @@ def _rules(level: int, config: Mapping[str, Any]) -> Rules:
         doubt_at=start_of.get("doubt", -1),
         clock_at=start_of.get("clock", -1),
         observation_size=size,
+        defers_harm=id in IMMEDIATE_TWINS,
     )

@@ -1,6 +1,5 @@
 """Many platoons stepped in one compiled loop, for one player or for two."""
 
-import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +10,6 @@ from gymnasium.vector.utils import batch_space
 from ..compiled import kernel
 from ..vector import NEXT_STEP, Info, NativeVectorEnv, checked_actions
 from . import render, views
-from .draws import teach_numba
 from .game import split_actions
 from .instance import start_from_instance
 from .layout import NO_TARGET, Rules, State, new_state
@@ -21,9 +19,6 @@ from .settings import platoon_settings
 from .views import ATTACKER, DEFENDER
 
 Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-with contextlib.suppress(ImportError):  # The kernels say so once, and run without.
-    teach_numba()
 
 
 @kernel
@@ -134,6 +129,10 @@ class PlatoonVectorGame(PlatoonVectorEnv):
     def state(self) -> np.ndarray:
         self._require_reset("state")
         return views.full_states(self._rules, self._state)
+
+    def owed_harm(self) -> np.ndarray:
+        """What each defender will be charged at the end for harm so far: 0 but in v1."""
+        return self._state.owed.copy()
 
     def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
         super()._reset_envs(chosen, seeded, options)

@@ -10,10 +10,17 @@ def below(rng: Generator, bound: int) -> int:
     return int(rng.integers(0, bound))
 
 
-def teach_numba() -> None:
-    """Compile `below` to the function behind Numba's `integers`, which allocates at every call."""
+def teach_numba() -> bool:
+    """Compile `below` to the function behind Numba's `integers`, which allocates at every call.
+
+    That function is private, so this returns whether this Numba has it.
+    """
     from numba.extending import overload
-    from numba.np.random.random_methods import buffered_bounded_lemire_uint32
+
+    try:
+        from numba.np.random.random_methods import buffered_bounded_lemire_uint32
+    except ImportError:
+        return False
 
     def compiled_below(rng: Any, bound: Any) -> Any:
         if bound == 1:
@@ -21,3 +28,4 @@ def teach_numba() -> None:
         return np.int64(buffered_bounded_lemire_uint32(rng.bit_generator, bound - 1))
 
     overload(below, strict=False)(lambda rng, bound: compiled_below)
+    return True
