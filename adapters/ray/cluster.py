@@ -13,9 +13,11 @@ from unittest.mock import patch
 from gymport.envs.errors import UsageError, require
 from gymport.envs.settings import whole_number
 
+from . import calls
+
 MAX_CPUS = 4096
 
-_LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+")
+_LOOPBACK = re.compile(r"(ray://)?(localhost|127(\.\d+){3}|\[::1\]):\d+")
 _ADDRESS = re.compile(r"auto|ray://\S+|(\[[\w:]+\]|[\w.-]+):\d{1,5}")
 # Despite its name, the first keeps Ray on loopback on Linux too. Without it Ray listens on every
 # interface, and finds its own address by routing a socket towards a public DNS server.
@@ -38,12 +40,12 @@ def start_ray(address: str | None = None, cpus: int | None = None) -> None:
     if cpus is not None:
         cpus = whole_number("cpus", cpus, 1, MAX_CPUS)
     if ray.is_initialized():
-        _check_same_cluster(ray, address)
+        _check_same_cluster(address)
         return
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     if address == "local":
         _start_locally(ray, cpus)
-        _own_node = ray.get_runtime_context().get_node_id()
+        _own_node = calls.runtime_context().get_node_id()
     elif cpus is not None:
         raise UsageError(f"The cluster at {address} has its own CPUs. Leave out cpus.")
     else:
@@ -58,10 +60,10 @@ def is_own_cluster() -> bool:
     return [node["NodeID"] for node in ray.nodes()] == [_own_node]
 
 
-def _check_same_cluster(ray: Any, address: str | None) -> None:
+def _check_same_cluster(address: str | None) -> None:
     if address in (None, "auto", _joined_at):
         return
-    present = ray.get_runtime_context().gcs_address
+    present = calls.runtime_context().gcs_address
     if address != present:
         raise UsageError(
             f"This process is connected to Ray at {present}, so it cannot use {address}. "
@@ -110,6 +112,13 @@ def _start_locally(ray: Any, cpus: int | None) -> None:
         )
 
 
+def _latest_cluster() -> str:
+    """What "auto" stands for. It has to be known before joining, since it may be on loopback."""
+    from ray._private import services
+
+    return services.get_ray_address_from_environment("auto", None)
+
+
 def _join(ray: Any, address: str) -> None:
     if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
         raise UsageError(
@@ -117,8 +126,9 @@ def _join(ray: Any, address: str) -> None:
             '"auto" or ray://host:port.'
         )
     try:
-        with on_loopback() if _LOOPBACK.fullmatch(address) else nullcontext():
-            ray.init(address, logging_level=logging.WARNING)
+        found = _latest_cluster() if address == "auto" else address
+        with on_loopback() if _LOOPBACK.fullmatch(found) else nullcontext():
+            ray.init(found, logging_level=logging.WARNING)
     except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise UsageError(

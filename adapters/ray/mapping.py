@@ -9,6 +9,7 @@ from typing import Any
 from gymport.envs.errors import MissingDependency, UsageError
 
 from ..common import pickling
+from . import calls
 from .cluster import start_ray
 from .project import Project, current_project, own_workers
 
@@ -31,7 +32,7 @@ def ray_map(
     running: collections.deque[Any] = collections.deque()
 
     def next_results() -> list[Any]:
-        results = ray.get(running[0])
+        results = calls.get(running[0])
         running.popleft()
         if isinstance(results, Exception):
             raise results
@@ -39,14 +40,16 @@ def ray_map(
 
     try:
         for start in range(0, len(items), size):
-            running.append(task.remote(project, _pickled(function, items[start : start + size])))
+            running.append(
+                calls.submit(task, project, _pickled(function, items[start : start + size]))
+            )
             if len(running) > 3 * cpus:
                 yield from next_results()
         while running:
             yield from next_results()
     finally:
         for unfinished in running:
-            ray.cancel(unfinished)
+            calls.cancel(unfinished)
 
 
 def _pickled(function: Callable[[Any], Any], batch: list[Any]) -> bytes:

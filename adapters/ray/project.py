@@ -20,7 +20,7 @@ from gymport.envs.errors import UsageError
 
 from ..common.notices import notice
 from ..legacy.activation import inherit_imports, restore_imports
-from . import listing
+from . import calls, listing
 from .cluster import is_own_cluster
 from .parcels import Parcel, pack, unpack
 
@@ -120,9 +120,8 @@ _first: _FirstCopy | None = None
 def _packed(files: dict[Path, listing.Stamp]) -> list[Parcel]:
     """One copy that the calls of a sweep share, and what has changed since, such as a log."""
     global _first
-    import ray
 
-    context = ray.get_runtime_context()
+    context = calls.runtime_context()
     session = context.get_node_id(), context.get_job_id()
     if _first is None or _first.session != session or _first.files.keys() - files.keys():
         megabytes = sum(size for size, _ in files.values()) / 2**20

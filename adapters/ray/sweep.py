@@ -1,7 +1,6 @@
 """mode="ray": hands runs to the cluster, and brings each folder back as its run ends."""
 
 import atexit
-import ctypes
 import functools
 import os
 import queue
@@ -12,11 +11,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from gymport.envs.errors import MissingDependency, UsageError
 
 from ..common.jobs import Job, Runner, TaskFailed
+from ..common.notices import remark
+from . import calls
 from .cluster import start_ray
 from .folders import RunFolder
 from .parcels import pack
@@ -59,7 +59,7 @@ class _Sweep:
             snapshot = pack({Path(resumed).name: Path(resumed)}) if resumed else []
             cpus = max(job.options.n_parallel, 1)
             task = _remote_run().options(num_cpus=min(cpus, most or cpus), runtime_env=self.workers)
-            future = task.remote(Order(job, runner, project, folder.contents(), snapshot))
+            future = calls.submit(task, Order(job, runner, project, folder.contents(), snapshot))
             with self.changed:
                 self.running[future] = _Run(job.exp_name, folder)
                 self.changed.notify_all()
@@ -80,14 +80,10 @@ class _Sweep:
         return RunFolder(job.log_dir, job.options.tabular_log_file, bool(job.options.resume_from))
 
     def _collect(self) -> None:
-        from ray._private import auto_init_hook
-
         while True:
             with self.changed:
                 self.changed.wait_for(lambda: self.running)
-            # After a `ray.shutdown()`, the next call would start a new Ray with Ray's defaults.
-            with patch.object(auto_init_hook, "enable_auto_connect", False):
-                self._collect_ended()
+            self._collect_ended()
 
     def _collect_ended(self) -> None:
         import ray
@@ -111,9 +107,9 @@ class _Sweep:
 
         with self.changed:
             if self.running and ray.is_initialized():
-                _say("Stopping the runs. What they have written comes back.")
+                remark("Stopping the runs. What they have written comes back.")
                 for future in reversed(self.running):
-                    ray.cancel(future)
+                    calls.cancel(future)
             self.changed.wait_for(lambda: not self.running)
             self.errors.clear()
 
@@ -169,28 +165,24 @@ def _remote_run() -> Any:
     return ray.remote(run_order)
 
 
-def _say(text: str) -> None:
-    print(f"gymport: {text}", file=sys.stderr, flush=True)
-
-
 def _bring_back(future: Any, run: _Run) -> Exception | None:
     import ray
 
     try:
-        parcel, error = ray.get(future)
+        parcel, error = calls.get(future)
         place = run.folder.receive(parcel)
     except ray.exceptions.TaskCancelledError:
         return TaskFailed(f"Experiment {run.name} was cancelled.")
     except Exception as cause:
         why = cause if ray.is_initialized() else "ray.shutdown() came before wait_for_runs()."
-        _say(lost := f"Experiment {run.name} did not come back: {why}")
+        remark(lost := f"Experiment {run.name} did not come back: {why}")
         return TaskFailed(lost)
     if place != run.folder.path:
-        _say(f"Something else wrote to {run.folder.path} during the run. It is left as it is.")
+        remark(f"Something else wrote to {run.folder.path} during the run. It is left as it is.")
     if details := getattr(error, "details", ""):
         print(details, end="", file=sys.stderr)
     named = f"{run.name}: " if isinstance(error, UsageError | MissingDependency) else ""
-    _say(f"{named}{error} (in {place})" if error else f"Finished {run.name} in {place}")
+    remark(f"{named}{error} (in {place})" if error else f"Finished {run.name} in {place}")
     return error
 
 
@@ -200,23 +192,26 @@ def _finish() -> None:
         if isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
             sweep.stop()
         if sweep.running:
-            _say(f"Waiting for {len(sweep.running)} of the runs on Ray. Ctrl-C stops them.")
+            remark(f"Waiting for {len(sweep.running)} of the runs on Ray. Ctrl-C stops them.")
         sweep.wait()
     except KeyboardInterrupt:
         _exit_with(128 + signal.SIGINT)
     except SystemExit:
         _exit_with(128 + signal.SIGTERM)
     except Exception as error:
-        _last_words.callback(_say, str(error))
+        _last_words.callback(remark, str(error))
         _exit_with(1)
 
 
 def _exit_with(status: int) -> None:
-    """Python ignores `sys.exit` in an exit handler, and `os._exit` would skip the other handlers
-    and leave files unflushed. So the C library is told to end with this status, after Python."""
-    if sys.platform == "win32":
-        atexit.unregister(_finish)
-        atexit._run_exitfuncs()
-        os._exit(status)
-    library = ctypes.CDLL(None)
-    library["__cxa_atexit"](library["_exit"], ctypes.c_void_p(status), None)
+    """Python ignores `sys.exit` in an exit handler, and `os._exit` here would skip the other
+    handlers and leave files unflushed. `sys` is the last module to go, so it holds the exit."""
+    vars(sys)["gymport_exit"] = _ExitWhenDropped(status)
+
+
+class _ExitWhenDropped:
+    def __init__(self, status: int) -> None:
+        self._exit = functools.partial(os._exit, status)
+
+    def __del__(self) -> None:
+        self._exit()

@@ -5,26 +5,49 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+import threading
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from compat_tests.processes import descendants
 from compat_tests.support import ROOT, framework
 
 HERE = Path(__file__).parent
 
 
-def processes_using(folder):
-    """Ray's processes can outlive their parents, so they are known by the files that they hold."""
-    found, began = [], psutil.Process().create_time()
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            is_younger = process.create_time() > began
-            if is_younger and any(file.path.startswith(folder) for file in process.open_files()):
-                found.append(process)
-    return found
+@contextmanager
+def processes_started():
+    """Ray's processes can outlive their parents, so each is noted while its parent is there."""
+    earlier, seen, finished = set(descendants()), {}, threading.Event()
+
+    def watch():
+        while not finished.wait(0.2):
+            for pid in set(descendants()) - earlier - seen.keys():
+                with suppress(psutil.NoSuchProcess):
+                    seen[pid] = psutil.Process(pid)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield seen.values()
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def still_running(processes, seconds):
+    def runs(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + seconds
+    while (left := list(filter(runs, processes))) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return left
 
 
 @pytest.fixture(scope="package")
@@ -33,8 +56,9 @@ def environment():
     # Not under pytest's folder, whose path is too long for Ray's sockets.
     with tempfile.TemporaryDirectory(prefix="gp", dir="/tmp") as folder:
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("RAY_")}
-        yield inherited | {"HOME": folder, "RAY_TMPDIR": folder}
-        _, left = psutil.wait_procs(processes_using(folder), timeout=20)
+        with processes_started() as processes:
+            yield inherited | {"HOME": folder, "RAY_TMPDIR": folder}
+        left = still_running(processes, 20)
         for process in left:
             process.kill()
         assert left == []
@@ -56,5 +80,6 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     shutil.copytree(HERE / "project", folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "examples" / "rllab" / "corridor_env.py", folder)
+    shutil.copy(ROOT / "compat_tests" / "processes.py", folder)
     (folder / "rate.txt").write_text("0.02")
     return folder

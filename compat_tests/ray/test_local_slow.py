@@ -65,6 +65,7 @@ def test_a_run_here_has_the_launchers_folder_and_variables(report, project):
 def test_shutting_ray_down_early_is_reported_and_starts_no_other(report):
     message, connected = report["cut short"]
     assert "ray.shutdown() came before wait_for_runs()" in message
+    assert "Ray was shut down" in report["map cut short"]
     assert not connected
 
 

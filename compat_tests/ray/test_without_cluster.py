@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from compat_tests.support import framework
-from gymport.adapters.ray import folders, listing, register_envs, start_ray
+from gymport.adapters.ray import calls, folders, listing, register_envs, start_ray
 from gymport.agents.duel import duel
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
@@ -87,6 +87,43 @@ def never_started(monkeypatch):
 def test_bad_arguments_start_nothing(never_started, arguments, message):
     with pytest.raises(UsageError, match=message):
         start_ray(**arguments)
+
+
+@pytest.mark.parametrize("call", [calls.get, calls.put, lambda _: calls.runtime_context()])
+def test_a_call_after_a_shutdown_starts_nothing(never_started, call):
+    calls.cancel(object())
+    with pytest.raises(UsageError, match="Ray was shut down"):
+        call(object())
+
+
+def test_a_shutdown_in_the_midst_of_a_call_starts_nothing(never_started, monkeypatch):
+    monkeypatch.setattr(calls, "_require_connection", lambda: None)
+    with pytest.raises(Exception, match="Ray has not been started"):
+        calls.put(1)
+
+
+@pytest.mark.parametrize("found, guarded", [("127.0.0.1:6379", True), ("head:6379", False)])
+def test_auto_is_guarded_when_it_means_this_machine(monkeypatch, found, guarded):
+    ray, seen = framework("ray"), []
+
+    def note(address, **_):
+        seen.append((address, not ray._private.ray_constants.ENABLE_RAY_CLUSTER))
+
+    monkeypatch.setattr(ray, "init", note)
+    monkeypatch.setenv("RAY_ADDRESS", found)
+    start_ray("auto")
+    assert seen == [(found, guarded)]
+
+
+def test_an_exit_status_set_at_exit_costs_no_handler_and_no_output(tmp_path):
+    code = (
+        "import atexit; atexit.register(print, 'handled')\n"
+        "from gymport.adapters.ray.sweep import _exit_with\n"
+        "atexit.register(_exit_with, 7); file = open('unclosed', 'w'); file.write('kept')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (7, b"handled\n", b"")
+    assert (tmp_path / "unclosed").read_text() == "kept"
 
 
 def test_a_long_temporary_folder_is_refused(never_started, monkeypatch, tmp_path):

@@ -3,14 +3,17 @@
 import importlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import ray
+from processes import descendants
 from ray.rllib.algorithms.ppo import PPOConfig
 
 from gymport.adapters import legacy_imports
 from gymport.adapters.ray import register_envs, start_ray, wait_for_runs
+from gymport.adapters.ray.mapping import ray_map
 from gymport.agents.duel import duel
 
 
@@ -35,9 +38,10 @@ def train(config):
 
 
 def sockets():
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    pids = {process.pid for process in family}
-    ours = [one for one in psutil.net_connections() if one.pid in pids]
+    ours = []
+    for pid in os.getpid(), *descendants():
+        with suppress(psutil.NoSuchProcess):
+            ours += psutil.Process(pid).net_connections()
     return sorted({end.ip for one in ours for end in (one.laddr, one.raddr) if end})
 
 
@@ -75,7 +79,13 @@ report["back"] = os.path.isfile("on-ray/progress.csv")
 report["sockets"] = sockets()
 
 instrument.run_experiment_lite(tasks.linger, variant={"begun": "begun"}, log_dir="cut", mode="ray")
+mapped = ray_map(abs, range(-40, 0))
+next(mapped)
 ray.shutdown()
+try:
+    list(mapped)
+except ValueError as error:
+    report["map cut short"] = str(error)
 try:
     wait_for_runs()
 except RuntimeError as error:
