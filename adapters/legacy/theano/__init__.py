@@ -1,0 +1,1 @@
+"""Theano 0.8, supplied from PyTensor."""

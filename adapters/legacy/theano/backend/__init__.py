@@ -1,0 +1,1 @@
+"""Runs PyTensor graphs: with NumPy at first, and compiled to C where that pays."""

@@ -1,0 +1,94 @@
+"""`theano.function`, and the mode in which it builds."""
+
+import functools
+import warnings
+from typing import Any
+
+import pytensor
+from pytensor.compile import executor
+from pytensor.compile.maker import FunctionMaker
+from pytensor.compile.mode import Mode
+
+from .backend.linker import NumPyLinker
+
+
+class Function(executor.Function):
+    """PyTensor's function, with a short way through the checks for the usual kind of call."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        given = [cell for cell in self.input_storage if not cell.implicit]
+        plain = all(cell.required for cell in given) and not self._potential_aliased_input_groups
+        self._given = given if plain else None
+        self.fn = self.vm
+
+    def _validate_inputs(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        if self._given is not None and len(args) == len(self._given) and not kwargs:
+            try:
+                for cell, value in zip(self._given, args, strict=True):
+                    cell.storage[0] = cell.type.filter(value, cell.strict, cell.allow_downcast)
+                return
+            except (TypeError, ValueError):
+                pass  # The long way fails too, and names the argument.
+        super()._validate_inputs(args, kwargs)
+
+    def __reduce__(self) -> Any:
+        return executor._pickle_Function(self)
+
+
+class NamedOutputs:
+    """A function that was given a dict of outputs, and so returns one."""
+
+    def __init__(self, function: Function, keys: list[str]) -> None:
+        self.function = function
+        self.output_keys = keys
+
+    def __call__(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return dict(zip(self.output_keys, self.function(*args, **kwargs), strict=True))
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "function":
+            raise AttributeError(name)
+        return getattr(self.function, name)
+
+
+class OldMode(Mode):
+    @property
+    def function_maker(self) -> Any:
+        return functools.partial(FunctionMaker, function_class=Function)
+
+
+MODE = OldMode(NumPyLinker(), "fast_run")
+
+
+def function(
+    inputs: Any,
+    outputs: Any = None,
+    mode: Any = None,
+    updates: Any = None,
+    givens: Any = None,
+    no_default_updates: Any = False,
+    accept_inplace: bool = False,
+    name: str | None = None,
+    rebuild_strict: bool = True,
+    allow_input_downcast: bool | None = None,
+    profile: Any = None,
+    on_unused_input: str | None = None,
+) -> Any:
+    keys = sorted(outputs) if isinstance(outputs, dict) else None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The no_default_updates parameter")
+        built = pytensor.function(
+            inputs,
+            outputs if keys is None else [outputs[key] for key in keys],
+            mode=mode if isinstance(mode, Mode) else MODE,
+            updates=updates,
+            givens=givens,
+            no_default_updates=no_default_updates,
+            accept_inplace=accept_inplace,
+            name=name,
+            rebuild_strict=rebuild_strict,
+            allow_input_downcast=allow_input_downcast,
+            on_unused_input=on_unused_input,
+        )
+    return built if keys is None else NamedOutputs(built, keys)

@@ -1,0 +1,37 @@
+# ruff: noqa: F401
+from gymport.adapters.legacy.theano.configuration import config  # It is the one to load PyTensor.
+
+# isort: split
+from typing import Any
+
+import numpy as np
+import pytensor
+from pytensor import In, OpFromGraph, Out
+from pytensor import wrap_py as as_op
+from pytensor.graph import Apply, Constant, Op, Type, Variable
+from pytensor.printing import pp, pprint
+from pytensor.tensor import dot, get_scalar_constant_value
+
+from gymport.adapters.legacy.theano.functions import MODE, function
+from theano import tensor
+from theano.gradient import Lop, Rop, grad, subgraph_grad
+from theano.scan_module import clone, foldl, foldr, map, reduce, scan
+from theano.updates import OrderedUpdates
+
+__version__ = "0.8.2"
+
+
+def shared(value: Any, name: str | None = None, *args: Any, **kwargs: Any) -> Any:
+    if (pattern := kwargs.pop("broadcastable", None)) is not None and np.ndim(value):
+        kwargs["shape"] = tuple(1 if flag else None for flag in pattern)
+    kwargs.pop("target", None)
+    return pytensor.shared(value, name, *args, **kwargs)
+
+
+def Mode(linker: Any = None, optimizer: Any = None) -> Any:
+    """The modes differed in speed, and gymport has one."""
+    return MODE
+
+
+def Param(variable: Any, default: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return In(variable, *args, value=default, **kwargs)

@@ -1,0 +1,3 @@
+from pytensor import printing
+
+__whole__ = printing

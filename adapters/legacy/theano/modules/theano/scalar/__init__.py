@@ -1,0 +1,5 @@
+from pytensor import scalar
+
+__whole__ = scalar
+
+Scalar = scalar.ScalarType

@@ -1,0 +1,2 @@
+# ruff: noqa: F401
+from theano.scan_module import clone, until

@@ -1,0 +1,83 @@
+# ruff: noqa: F401
+"""The functions that PyTensor has renamed or changed. The rest are its own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pytensor.tensor as pt
+from pytensor.graph.replace import vectorize_graph
+from pytensor.tensor import abs as abs_
+from pytensor.tensor import reciprocal as inv
+from pytensor.tensor import sign as sgn
+from pytensor.tensor.exceptions import NotScalarConstantError
+from pytensor.tensor.type import continuous_dtypes, discrete_dtypes, float_dtypes, int_dtypes
+
+from gymport.adapters.legacy.theano.behaviour import flatten
+from gymport.adapters.legacy.theano.behaviour import round_half_away as round
+
+__whole__ = pt
+
+Tensor = pt.TensorType
+
+
+def tensor(dtype: str, broadcastable: Sequence[bool], name: str | None = None) -> Any:
+    return pt.TensorType(dtype, broadcastable)(name)
+
+
+def iround(a: Any, mode: str = "half_away_from_zero") -> Any:
+    return round(a, mode).astype("int64")
+
+
+def stack(*tensors: Any, **kwargs: Any) -> Any:
+    if tensors and not isinstance(tensors[0], list | tuple):
+        return pt.stack(tensors, **kwargs)
+    return pt.stack(*tensors, **kwargs)
+
+
+def reshape(x: Any, newshape: Any, ndim: int | None = None, name: str | None = None) -> Any:
+    return pt.reshape(x, newshape, ndim=ndim)
+
+
+def repeat(x: Any, repeats: Any, axis: int | None = None) -> Any:
+    return pt.repeat(x, repeats, axis)
+
+
+def tile(x: Any, reps: Any, ndim: int | None = None) -> Any:
+    x = pt.as_tensor_variable(x)
+    if ndim is not None:
+        x = pt.atleast_Nd(x, n=ndim)
+        if getattr(reps, "ndim", 0) == 1:
+            try:
+                reps = list(reps)
+            except TypeError:  # Its length is not known until it runs.
+                reps = pt.concatenate([[1] * ndim, reps])
+                reps = [reps[axis] for axis in range(-ndim, 0)]
+    return pt.tile(x, reps)
+
+
+def var(input: Any, axis: Any = None, keepdims: bool = False, ddof: int = 0) -> Any:
+    return pt.var(input, axis, ddof=ddof, keepdims=keepdims)
+
+
+def std(input: Any, axis: Any = None, keepdims: bool = False, ddof: int = 0) -> Any:
+    return pt.std(input, axis, ddof=ddof, keepdims=keepdims)
+
+
+def batched_dot(a: Any, b: Any) -> Any:
+    """`dot` for each item of a batch."""
+    a, b = pt.as_tensor_variable(a), pt.as_tensor_variable(b)
+    items = [pt.tensor(dtype=x.dtype, shape=x.type.shape[1:]) for x in (a, b)]
+    return vectorize_graph(pt.dot(*items), dict(zip(items, (a, b), strict=True)))
+
+
+def addbroadcast(x: Any, *axes: int) -> Any:
+    return pt.specify_broadcastable(x, *axes)
+
+
+def unbroadcast(x: Any, *axes: int) -> Any:
+    """PyTensor takes an axis that is known to have length 1 wherever any length will do."""
+    return pt.as_tensor_variable(x)
+
+
+def patternbroadcast(x: Any, broadcastable: Sequence[bool]) -> Any:
+    return addbroadcast(x, *(axis for axis, flag in enumerate(broadcastable) if flag))

@@ -1,0 +1,3 @@
+from pytensor.tensor import elemwise
+
+__whole__ = elemwise

@@ -1,0 +1,3 @@
+from pytensor.tensor import linalg
+
+__whole__ = linalg

@@ -1,0 +1,3 @@
+from pytensor.tensor import subtensor
+
+__whole__ = subtensor

@@ -1,0 +1,3 @@
+from pytensor.tensor import type
+
+__whole__ = type
