@@ -19,9 +19,8 @@ from .functions import MODE
 
 def restore_behaviour(patches: Patches) -> None:
     # `cxx` stays empty except while a function is being compiled, or PyTensor would compile more.
-    changes = {"mode": MODE, "cxx": "", "scan__allow_output_prealloc": False}
     patches.undo.enter_context(
-        pytensor.config.change_flags(floatX=pytensor.config.floatX, **changes)
+        pytensor.config.change_flags(floatX=pytensor.config.floatX, mode=MODE, cxx="")
     )
     config.adopt(read_flags())
 

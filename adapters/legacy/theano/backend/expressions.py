@@ -11,8 +11,9 @@ import numpy as np
 from pytensor import scalar
 from pytensor.compile.ops import DeepCopyOp, ViewOp
 from pytensor.graph.basic import Apply, Constant
-from pytensor.tensor import basic, elemwise, math, shape, special, subtensor
-from pytensor.utils import import_func_from_string
+from pytensor.tensor import basic, elemwise, math, special, subtensor
+from pytensor.tensor.shape import Reshape, Shape_i
+from pytensor.tensor.utils import import_func_from_string
 
 #: Puts a value into the namespace of the generated code, and returns its name there.
 Bind = Callable[[Any], str]
@@ -117,12 +118,12 @@ def _(op: special.Softmax, node: Apply, names: Names, bind: Bind) -> str:
 
 
 @expression.register
-def _(op: shape.Shape_i, node: Apply, names: Names, bind: Bind) -> str:
+def _(op: Shape_i, node: Apply, names: Names, bind: Bind) -> str:
     return f"np.int64({names[0]}.shape[{op.i}])"
 
 
 @expression.register
-def _(op: shape.Reshape, node: Apply, names: Names, bind: Bind) -> str:
+def _(op: Reshape, node: Apply, names: Names, bind: Bind) -> str:
     return f"{names[0]}.reshape({names[1]})"
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pytensor.graph.fg import FunctionGraph
 from pytensor.ifelse import IfElse
-from pytensor.link.basic import Container, PerformLinker
+from pytensor.link.basic import Container
 from pytensor.link.utils import map_storage
 from pytensor.link.vm import VMLinker
 
@@ -27,12 +27,14 @@ class Machine:
     """Computes a graph's outputs from the cells that hold its inputs, as a PyTensor VM does."""
 
     allow_gc = True
+    need_update_inputs = False
 
     def __init__(self, graph: FunctionGraph, storage_map: dict[Any, list[Any]]) -> None:
         self.storage_map = storage_map
         self._graph = graph
         self._inputs = [storage_map[x] for x in graph.inputs]
         self._outputs = [storage_map[x] for x in graph.outputs]
+        self._updates = [(self._inputs[i], o) for o, i in (graph.update_mapping or {}).items()]
         self._program = NumPyProgram(graph)
         self._run: Callable[..., list[Any]] = self._first_run
         self._calls_until_compiled = -1
@@ -48,6 +50,8 @@ class Machine:
             raise
         for cell, value in zip(self._outputs, values, strict=True):
             cell[0] = value
+        for cell, position in self._updates:
+            cell[0] = values[position]
         return values
 
     def _first_run(self, *values: Any) -> list[Any]:
@@ -70,8 +74,10 @@ class Machine:
             error.add_note(f"The operation that failed is {node}. It was defined here:\n{origin}")
 
 
-class NumPyLinker(PerformLinker):
-    incompatible_rewrites = ("cxx_only", "BlasOpt", "fusion", "inplace")
+class NumPyLinker(VMLinker):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"c_thunks": False})
+        self.incompatible_rewrites += ("BlasOpt", "fusion", "inplace")
 
     def make_thunk(
         self, input_storage: Any = None, output_storage: Any = None, storage_map: Any = None
@@ -79,8 +85,7 @@ class NumPyLinker(PerformLinker):
         graph = self.fgraph
         if any(isinstance(node.op, IfElse) for node in graph.apply_nodes):
             # Only PyTensor's own machine leaves out the branch that is not taken.
-            lazy = VMLinker(use_cloop=False, c_thunks=False).accept(graph, self.no_recycling)
-            return lazy.make_thunk(input_storage, output_storage, storage_map)
+            return super().make_thunk(input_storage, output_storage, storage_map)
         inputs, outputs, storage_map = map_storage(
             graph, graph.toposort(), input_storage, output_storage, storage_map
         )

@@ -1,7 +1,16 @@
 import importlib
 
 # In this order, since some of them import the others from the package.
-for _part in "random utils nonlinearities init layers objectives regularization updates".split():
+for _part in [
+    "random",
+    "utils",
+    "nonlinearities",
+    "init",
+    "layers",
+    "objectives",
+    "regularization",
+    "updates",
+]:
     importlib.import_module(f"lasagne.{_part}")
 
 importlib.import_module("lasagne.fork")
