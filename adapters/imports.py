@@ -31,9 +31,13 @@ def legacy_imports(
 ) -> None:
     """Make `import rllab` and `import gym` work, here and in child processes.
 
-    It also restores removed aliases such as `np.float`, and lets `joblib.load` read rllab's
-    snapshots. The stand-in gym serves where no gym is installed, or always with `stand_in_gym`.
-    It speaks `gym_api`: "0.21" at first, or "0.26". What a later call leaves out stays as it is.
+    It also restores removed names such as `np.float`, gives the project's modules that are
+    imported from now on the behaviour of old NumPy, and lets `joblib.load` read rllab's snapshots.
+
+    The stand-in gym serves where no gym is installed, or always with `stand_in_gym`. It speaks
+    `gym_api`, from "0.21" (the default) to "0.26". `rllab` is "auto" (the default), "builtin", or
+    the folder of a copy to host. The other arguments are the flags of `gymport run`. What a later
+    call leaves out stays as it is.
     """
     chosen = settings.current
     forced = chosen.stand_in_gym if stand_in_gym is None else stand_in_gym
@@ -81,7 +85,7 @@ def _is_real(name: str) -> bool:
 
 def _problem_with(stand_in_gym: bool, api: str | None) -> str | None:
     if api not in (None, *GYM_APIS):
-        return f"Unknown gym API {api!r}. The stand-in speaks '0.21' or '0.26'."
+        return f"Unknown gym API {api!r}. The stand-in speaks '0.21' to '0.26'."
     if api and not stand_in_gym and is_installed("gym"):
         return (
             "The installed gym has its own API. To choose one, ask for the stand-in as well: "

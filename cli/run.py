@@ -4,14 +4,19 @@ from pathlib import Path
 
 import click
 
+from gymport.adapters.legacy.settings import GYM_APIS
+
+from .options import OWN_PROCESS
+
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.option("-m", "as_module", is_flag=True, help="SCRIPT is a module's name, as in python -m.")
 @click.option("--stand-in-gym", is_flag=True, help="Use gymport's gym even if a gym is installed.")
 @click.option(
     "--gym-api",
-    type=click.Choice(["0.21", "0.26"]),
-    help="The API of the stand-in gym: four results from step (0.21, the default) or five.",
+    type=click.Choice(GYM_APIS),
+    help="The release of gym that the stand-in answers for.  "
+    "[default: decided from the program, or else 0.21]",
 )
 @click.option(
     "--rllab",
@@ -64,4 +69,5 @@ def command(
         local=local or None,
         python2=python2 or None,
     )
-    return run_script(script, arguments, as_module)
+    ends_process = click.get_current_context().obj == OWN_PROCESS
+    return run_script(script, arguments, as_module, ends_process)

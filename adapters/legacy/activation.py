@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 from . import settings
-from .aliases import restore_aliases
 from .finder import OldNameFinder
 from .names import OldModule
 from .patches import Patches
 from .providers import all_providers
+from .removed.names import restore_names
+from .sources import rewrite_main_of_workers
 
 _STARTUP_FOLDER = str(Path(__file__).with_name("startup"))
 
@@ -26,7 +27,8 @@ def activate() -> None:
         finder = OldNameFinder(all_providers(), _patches)
         sys.meta_path.insert(0, finder)
         _patches.undo.callback(sys.meta_path.remove, finder)
-        restore_aliases(_patches)
+        restore_names(_patches)
+        rewrite_main_of_workers(_patches)
         for provider in all_providers():
             provider.activate(_patches)
         _add_startup_folder()

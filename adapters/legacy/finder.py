@@ -1,13 +1,14 @@
-"""The import hook. It hands each old name to its provider, and patches modules as they load."""
+"""The import hook. It hands each old name to its provider, and adapts modules as they load."""
 
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from .lookup import Hook, real_spec
+from .lookup import Hook, is_library, real_spec
 from .patches import Patch, Patches
 from .provider import Provider
+from .sources import OLD_LIBRARIES, rewritten
 
 
 class OldNameFinder(Hook):
@@ -23,11 +24,19 @@ class OldNameFinder(Hook):
         waiting = self._patches.waiting.get(name)
         if owner is not None:
             spec = owner.find_spec(name, path)
+        elif waiting or _may_be_old_code(root, path):
+            spec = real_spec(name, path)
         else:
-            spec = real_spec(name, path) if waiting else None
+            return None
+        rewritten(spec)
         if waiting and spec is not None and spec.loader is not None:
             _patch_once_run(spec, waiting)
         return spec
+
+
+def _may_be_old_code(root: str, path: Sequence[str] | None) -> bool:
+    """A quick test, which leaves the many modules inside today's libraries to Python."""
+    return path is None or root in OLD_LIBRARIES or not all(map(is_library, path))
 
 
 def _patch_once_run(spec: Any, patches: list[Patch]) -> None:

@@ -32,7 +32,7 @@ def name_table(*roots: str) -> dict[str, Entry]:
     return {
         name: _entry(file)
         for provider in all_providers()
-        if provider.extra is None
+        if provider.extra is None and provider.is_listed
         for name, file in provider.module_files()
         if file.stat().st_size and (not roots or name.partition(".")[0] in roots)
     }

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .lookup import is_library
 from .names import lineage
+from .sources import parse
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Source:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # Old docstrings are full of invalid escapes.
-                return ast.parse(self.path.read_bytes(), str(self.path))
+                return parse(self.path.read_bytes(), str(self.path))
         except (SyntaxError, ValueError, OSError, RecursionError) as error:
             return error
 

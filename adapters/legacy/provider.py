@@ -24,6 +24,8 @@ class Provider:
     modules: Path | None = None
     #: gymport's extra that installs what it stands on.
     extra: str | None = None
+    #: Whether `name_table` and the docs list its modules, if it needs no extra.
+    is_listed = True
     #: What to do instead, for each family of old modules that it lacks.
     refusals: Mapping[str, str] = {}
 

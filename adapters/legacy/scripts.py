@@ -1,17 +1,20 @@
 """Running an old script as `python` would, with the old module names in place."""
 
+import builtins
 import importlib.util
 import runpy
 import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from types import TracebackType
+from types import FrameType, ModuleType, TracebackType
+from typing import Any
 
 from . import settings
 from .names import NotProvided
 from .program import Program
 from .providers import all_providers
+from .sources import compile_source
 
 
 def _prepare(program: Program) -> None:
@@ -24,8 +27,12 @@ def _prepare(program: Program) -> None:
     importlib.invalidate_caches()
 
 
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
 def _from_the_script(frames: TracebackType | None) -> TracebackType | None:
-    while frames is not None and frames.tb_frame.f_globals.get("__name__") in (__name__, "runpy"):
+    while frames is not None and _package(frames.tb_frame) in ("gymport", "runpy", "ast"):
         frames = frames.tb_next
     return frames
 
@@ -35,8 +42,7 @@ def _where(error: BaseException) -> str:
     places = [
         f" ({Path(frame.f_code.co_filename).name}, line {line})"
         for frame, line in traceback.walk_tb(_from_the_script(error.__traceback__))
-        if frame.f_globals.get("__name__", "").partition(".")[0]
-        not in ("gymport", "gymnasium", *sys.stdlib_module_names)
+        if _package(frame) not in ("gymport", "gymnasium", *sys.stdlib_module_names)
     ]
     return places[-1] if places else ""
 
@@ -48,37 +54,68 @@ def _exit_status(code: object) -> int:
     return 1
 
 
-def _run(target: str, as_module: bool) -> None:
-    if not as_module:
-        runpy.run_path(target, run_name="__main__")
-    elif importlib.util.find_spec(target.partition(".")[0]) and importlib.util.find_spec(target):
-        runpy.run_module(target, run_name="__main__", alter_sys=True)
-    else:
+def _module_spec(name: str) -> Any:
+    spec = importlib.util.find_spec(name.partition(".")[0]) and importlib.util.find_spec(name)
+    if spec is None:
         from gymport.envs.errors import UsageError
 
-        raise UsageError(f"There is no module {target}. Run this from the project's root.")
+        raise UsageError(f"There is no module {name}. Run this from the project's root.")
+    is_package = spec.submodule_search_locations is not None
+    return _module_spec(f"{name}.__main__") if is_package else spec
 
 
-def run_script(target: str, arguments: Sequence[str], as_module: bool = False) -> int:
+def run_as_main(target: str, as_module: bool = False) -> None:
+    """Run a file or module as `__main__`, which it then stays. runpy would take that back."""
+    main = ModuleType("__main__")
+    vars(main)["__builtins__"] = builtins
+    if as_module:
+        spec = main.__spec__ = _module_spec(target)
+        main.__package__, main.__loader__ = spec.parent, spec.loader
+        main.__file__ = sys.argv[0] = spec.origin
+        code = spec.loader.get_code(spec.name)
+    elif target.endswith((".pyc", ".pyz", ".zip")):
+        runpy.run_path(target, run_name="__main__")
+        return
+    else:
+        main.__file__ = target
+        code = compile_source(Path(target).read_bytes(), target)
+    sys.modules["__main__"] = main
+    exec(code, vars(main))
+
+
+def run_script(
+    target: str, arguments: Sequence[str], as_module: bool = False, ends_process: bool = False
+) -> int:
     """Run a file or module as `__main__`, and return its exit status.
 
-    The script's own exception is printed with its traceback. gymport's refusals are raised.
+    The script's own exception is printed with its traceback. gymport's refusals are raised. With
+    `ends_process`, its module, arguments and search path stay for its threads and exit handlers.
     """
-    earlier = sys.argv, list(sys.path)
+    earlier = sys.argv, list(sys.path), sys.modules["__main__"]
     sys.argv = [target, *arguments]
     try:
         _prepare(Program(target, sys.path, as_module))
-        _run(target, as_module)
+        run_as_main(target, as_module)
     except SystemExit as stop:
         return _exit_status(stop.code)
+    except KeyboardInterrupt as interrupt:
+        if ends_process:
+            sys.last_value = interrupt  # As under python, where exit handlers can look at it.
+        raise
     except Exception as error:
         from gymport.envs.errors import MissingDependency, UsageError
 
         if isinstance(error, UsageError | MissingDependency | NotProvided):
             raise UsageError(f"{error}{_where(error)}") from error
-        frames = _from_the_script(error.__traceback__)
-        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        print_traceback(error)
         return 1
     finally:
-        sys.argv, sys.path[:] = earlier
+        if not ends_process:
+            sys.argv, sys.path[:], sys.modules["__main__"] = earlier
     return 0
+
+
+def print_traceback(error: BaseException) -> None:
+    """Report an error as Python would, from the script's own first line on."""
+    frames = _from_the_script(error.__traceback__)
+    sys.excepthook(type(error), error.with_traceback(frames), frames)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from ..common.notices import remark
 
-GYM_APIS = ("0.21", "0.26")
+GYM_APIS = ("0.21", "0.22", "0.23", "0.24", "0.25", "0.26")
 VARIABLE = "GYMPORT_LEGACY_IMPORTS"
 
 

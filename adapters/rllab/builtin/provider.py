@@ -21,6 +21,7 @@ from ...legacy.rllab_choice import (
     holds_rllab,
     hosted_rllab,
 )
+from ...legacy.sources import ProjectLoader
 from ..api.project_copy import MERGED_PACKAGES, differences, replaced_file, rllab_copy
 from .refusals import REFUSALS
 
@@ -102,7 +103,7 @@ class BuiltInRllab(Provider):
 PROVIDER = BuiltInRllab()
 
 
-class _CopyLoader(SourceFileLoader):
+class _CopyLoader(ProjectLoader):
     """Loads a module from a copy of rllab, and says what to do if it cannot run today."""
 
     def exec_module(self, module: ModuleType) -> None:

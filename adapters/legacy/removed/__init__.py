@@ -1,0 +1,1 @@
+"""Modules and names that Python, NumPy and their neighbours have removed."""

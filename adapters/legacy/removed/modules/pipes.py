@@ -1,0 +1,3 @@
+from shlex import quote
+
+__all__ = ["quote"]

@@ -1,0 +1,27 @@
+"""Supplies the commonly used parts of modules that came with every old Python."""
+
+from pathlib import Path
+
+from ..lookup import current_import, is_library
+from ..provider import Provider
+from ..sources import is_old_library
+
+
+class RemovedModules(Provider):
+    roots = ("distutils", "imp", "pipes", "pkg_resources")
+    modules = Path(__file__).with_name("modules")
+    is_listed = False
+    refusals = {
+        "distutils": "pip install setuptools has all of it.",
+        "imp": "Use importlib.",
+        "pipes": "Use subprocess.",
+        "pkg_resources": 'pip install "setuptools<81" has all of it.',
+    }
+
+    def serves(self, root: str) -> bool:
+        # Today's libraries try these to see whether they are there, and then expect all of them.
+        importer = current_import()[1]
+        return (not is_library(importer) or is_old_library(importer)) and super().serves(root)
+
+
+PROVIDER = RemovedModules()

@@ -1,0 +1,1 @@
+"""Gives the lines of a project the behaviour that NumPy and Python had, without editing them."""
