@@ -16,6 +16,7 @@ _PREFIX = "gymport."
 MOVED_MODULES = {
     "adapters.charts": "adapters.common.charts",
     "adapters.files": "adapters.common.files",
+    "envs.platoon.draws": "envs.draws",
     "adapters.gym.shimmed": "adapters.deepmind",
     "adapters.gym.standin.error": "adapters.gym.errors",
     "adapters.gym.standin.seeding": "adapters.gym.seeding",
