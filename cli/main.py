@@ -12,6 +12,7 @@ from .options import OWN_PROCESS, with_home_folders
 # The summaries live here so that `gymport --help` imports no command.
 COMMANDS = {
     "run": "Run an old rllab or gym script, unedited.",
+    "compare": "Say whether learning curves agree.",
     "list": "List the core envs.",
     "check": "Check that an env behaves the same through every adapter.",
     "play": "Play an episode on screen, or into a picture or video.",
