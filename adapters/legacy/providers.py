@@ -11,6 +11,8 @@ _MODULES = (
     "gymport.adapters.rllab.hosted.provider",
     "gymport.adapters.rllab.builtin.provider",
     "gymport.adapters.gym.standin.provider",
+    "gymport.adapters.legacy.theano.provider",
+    "gymport.adapters.legacy.lasagne.provider",
 )
 
 
