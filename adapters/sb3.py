@@ -1,5 +1,6 @@
 """gymport's native vector envs as a Stable-Baselines3 `VecEnv`."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,8 +15,18 @@ require("stable_baselines3", "sb3")
 
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor  # noqa: E402
 
+__all__ = ["NativeVecEnv", "make_vec_env"]
+
 # These take all that they need as arguments, so any env of the batch gives the same answer.
-_STATELESS_METHODS = ("compute_reward", "compute_terminated", "compute_truncated")
+_STATELESS_METHODS = (
+    "compute_reward",
+    "compute_terminated",
+    "compute_truncated",
+    "get_action_meanings",
+)
+_FIXED_BY_SETTINGS = ("get_action_meanings", "metadata", "num_vehicles", "spec")
+_ONE_ROW_EACH = ("action_masks", "render", "state")
+_BATCH_SETTINGS = ("autoreset_mode", "num_envs", "vectorization_mode")
 
 
 class NativeVecEnv(VecEnv):
@@ -66,9 +77,20 @@ class NativeVecEnv(VecEnv):
         return frames or [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        is_space = attr_name in ("observation_space", "action_space")
-        value = getattr(self.env, f"single_{attr_name}" if is_space else attr_name)
-        return [value for _ in self._get_indices(indices)]
+        """What each single env would give. The state of an episode is in `info` instead."""
+        chosen = list(self._get_indices(indices))
+        if attr_name == "np_random":
+            return [self.env._generators[index] for index in chosen]
+        if attr_name in ("observation_space", "action_space"):
+            return [getattr(self.env, f"single_{attr_name}")] * len(chosen)
+        if attr_name in _FIXED_BY_SETTINGS and self.env.spec is not None:
+            return [getattr(self._single, attr_name)] * len(chosen)
+        if not hasattr(self.env, attr_name):
+            raise AttributeError(
+                f"A native vector env has no {attr_name!r} for each env. If the single env has "
+                "it, use SB3's own make_vec_env."
+            )
+        return [getattr(self.env, attr_name)] * len(chosen)
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
         self._require_whole_batch(attr_name, indices)
@@ -77,13 +99,43 @@ class NativeVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *method_args: Any, indices: Any = None, **method_kwargs: Any
     ) -> list[Any]:
-        """The method is called once, for the whole batch."""
-        chosen, method = list(self._get_indices(indices)), getattr(self.env, method_name)
-        if method_name == "action_masks":
-            return list(method()[chosen])
-        if method_name not in _STATELESS_METHODS:
+        """One answer for each chosen env. A method that changes settings acts on all of them."""
+        chosen = list(self._get_indices(indices))
+        match method_name:
+            case "get_wrapper_attr":
+                return self.get_attr(*method_args, *method_kwargs.values(), indices=chosen)
+            case "has_wrapper_attr":
+                return [self.has_attr(*method_args, *method_kwargs.values())] * len(chosen)
+            case "set_wrapper_attr":
+                self.set_attr(*method_args, indices=indices)
+                return [True] * len(chosen)
+            case "reset":
+                return self._reset_some(chosen, **method_kwargs)
+            case "step":
+                raise UsageError("A native vector env steps all envs at once. Call its step().")
+        (method,) = self.get_attr(method_name, 0)
+        if method_name not in (*_STATELESS_METHODS, *_ONE_ROW_EACH):
             self._require_whole_batch(method_name, indices)
-        return [method(*method_args, **method_kwargs)] * len(chosen)
+        answer = method(*method_args, **method_kwargs)
+        if method_name in _ONE_ROW_EACH and answer is not None:
+            return [answer[index] for index in chosen]
+        return [answer] * len(chosen)
+
+    @functools.cached_property
+    def _single(self) -> Any:
+        """One env with the batch's settings. It is never reset."""
+        spec: Any = self.env.spec
+        settings = {key: value for key, value in spec.kwargs.items() if key not in _BATCH_SETTINGS}
+        return gymnasium.make(spec.id, **settings).unwrapped
+
+    def _reset_some(self, chosen: list[int], seed: Any = None, options: Any = None) -> list[Any]:
+        mask = np.zeros(self.num_envs, bool)
+        mask[chosen] = True
+        observations, info = self.env.reset(
+            seed=[seed] * self.num_envs, options={**(options or {}), "reset_mask": mask}
+        )
+        infos = self._by_env(info)
+        return [(_row(observations, index), infos[index]) for index in chosen]
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -60,26 +60,60 @@ def _infos_by_row(info: Any, rows: int) -> Sequence[Any]:
     return [info] * rows
 
 
+def _batch_size(space: Any, goal: Any) -> int | None:
+    """How many goals of this space the value holds, or None if it is not a batch."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        if _is_list_of_goals(space, goal):
+            return len(goal)
+        sizes = (_batch_size(part, goal[key]) for key, part in _parts(space))
+        return next((size for size in sizes if size is not None), None)
+    is_batch = space.shape is not None and np.ndim(goal) == len(space.shape) + 1
+    return len(goal) if is_batch else None
+
+
+def _parts(space: Any) -> Any:
+    return space.spaces.items() if isinstance(space, spaces.Dict) else enumerate(space.spaces)
+
+
+def _is_list_of_goals(space: Any, goal: Any) -> bool:
+    return isinstance(space, spaces.Dict) and not isinstance(goal, Mapping)
+
+
+def _goal_in_row(space: Any, goal: Any, row: int) -> Any:
+    """One goal of a batch. A single goal, or a batch of one, stands for every row."""
+    size = _batch_size(space, goal)
+    if size is None:
+        return goal
+    if not isinstance(space, spaces.Dict | spaces.Tuple) or _is_list_of_goals(space, goal):
+        return goal[row if size > 1 else 0]
+    parts = {key: _goal_in_row(part, goal[key], row) for key, part in _parts(space)}
+    return parts if isinstance(space, spaces.Dict) else tuple(parts.values())
+
+
 def goal_rewards(env: gymnasium.Env, achieved_goal: Any, desired_goal: Any, info: Any) -> Any:
     """The env's `compute_reward`, which here takes a batch even if the env's own does not."""
     compute = goal_method(env, "compute_reward")
     dict_spaces = (layer.observation_space for layer in layers(env))
-    goal_space = next((space["achieved_goal"] for space in dict_spaces if has_goals(space)), None)
-    rank = (
-        len(goal_space.shape) if goal_space is not None and goal_space.shape is not None else None
+    space = next((whole["achieved_goal"] for whole in dict_spaces if has_goals(whole)), None)
+    goals: Any = achieved_goal, desired_goal
+    sizes: set[Any] = (
+        set() if space is None else {_batch_size(space, goal) for goal in goals} - {None}
     )
-    if rank is None or max(np.ndim(achieved_goal), np.ndim(desired_goal)) != rank + 1:
-        return compute(achieved_goal, desired_goal, info)
-    achieved, desired = np.broadcast_arrays(achieved_goal, desired_goal)
-    rows = len(achieved)
+    if not sizes:
+        return compute(*goals, info)
+    if len(sizes - {1}) > 1:
+        raise UsageError(f"The two batches of goals differ in length: {sorted(sizes)}.")
+    (rows,) = sizes - {1} or {1}
+    if not isinstance(space, spaces.Dict | spaces.Tuple):
+        goals = tuple(np.broadcast_arrays(*goals))
     infos = _infos_by_row(info, rows)
 
     def one(row: int) -> Any:
-        return compute(achieved[row], desired[row], infos[row])
+        return compute(*(_goal_in_row(space, goal, row) for goal in goals), infos[row])
 
     # Code written for one pair may fail on a batch, or give numbers that only look right.
     with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
-        rewards = compute(achieved, desired, info)
+        rewards = compute(*goals, info)
         sample = np.unique(np.linspace(0, rows - 1, _ROWS_COMPARED).astype(int))
         if np.shape(rewards) == (rows,) and all(np.isclose(rewards[i], one(i)) for i in sample):
             return rewards

@@ -1,10 +1,10 @@
 """An env of any gym era, seen as a Gymnasium env."""
 
 import copyreg
+import inspect
 import io
 import math
 import sys
-from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -15,24 +15,26 @@ from gymnasium.envs.registration import EnvSpec
 
 from gymport.envs.errors import UsageError
 
-from . import convention, limits
+from . import convention, entry_points, limits
 from .casting import caster, holds_graph
 from .drawing import new_metadata, settle_render_mode
+from .errors import SeveralAgents
 from .ids import load_entry_point, spec_field
 from .layers import Forwarding, base_env, layers, peel, shortest_limit, step_counters
 from .limits import TRUNCATED
 from .reseeding import seed_env
-from .seeding import reduce_generator
+from .seeding import GeneratorView, RandomNumberGenerator, reduce_generator
 from .spaces import to_gymnasium_space
-from .stepping import quick_step
 
 
 class FromGym(Forwarding, gymnasium.Env):
     """Made by `to_gymnasium`. The old env is `gym_env`, and its attributes show through."""
 
     _inner_name = "gym_env"
+    _is_closed = False
 
     def __init__(self, env: Any, render_mode: str | None = None) -> None:
+        _refuse_several_agents(env)
         _refuse_misread_pairs(env)
         self.observation_space = to_gymnasium_space(env.observation_space)
         self.action_space = to_gymnasium_space(env.action_space)
@@ -52,40 +54,19 @@ class FromGym(Forwarding, gymnasium.Env):
         bare, peeled = peel(self.gym_env)
         convention.publish_underscore_methods(bare)
         _repair_generator_pickling()
+        has_graphs = holds_graph(self.action_space)
         vars(self).update(
             _bare=bare,
             _peeled=peeled,
+            _counters=step_counters(peeled)[::-1],
             _reset_arguments=convention.reset_arguments(bare),
             _cast_observation=caster(self.observation_space),
+            _cast_action=caster(bare.action_space) if has_graphs else None,
             _draws_itself=convention.fixed_render_mode(bare) == "human",
         )
-        integers = isinstance(self.observation_space, gymnasium.spaces.Discrete)
-        quick, redirect = quick_step(integers, self._translate)
-        vars(self).update(_quick_step=quick, _redirect=redirect)
-        if type(self).step is FromGym.step:
-            vars(self)["step"] = quick
-        self._plan_steps()
-
-    def _plan_steps(self) -> None:
-        """Put around the old step() only what this env needs."""
-        step = self._bare.step
-        if any(map(limits.awaits_reset, self._peeled)):
-            step = self._step_once_reset
-        else:
-            if self._streams:
-                step = partial(_step_within, step, self._streams)
-            if holds_graph(self.action_space):
-                step = partial(_cast_and_step, step, caster(self._bare.action_space))
-            for counter in reversed(step_counters(self._peeled)):
-                step = limits.counting(step, counter)
-            if self.render_mode == "human" and not self._draws_itself:
-                step = partial(self._step_and_draw, step)
-        vars(self)["_old_step"] = step
-        self._redirect(step)
 
     def __getstate__(self) -> dict[str, Any]:
-        closures = ("_cast_observation", "_quick_step", "_redirect", "_old_step", "step")
-        derived = ("_bare", "_peeled", *closures)
+        derived = ("_bare", "_peeled", "_counters", "_cast_observation", "_cast_action")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -100,12 +81,21 @@ class FromGym(Forwarding, gymnasium.Env):
 
     @property
     def np_random(self) -> Any:
+        """A `Generator` on the old env's own stream."""
         generator = getattr(layers(self.gym_env)[-1], "np_random", None)
-        return super().np_random if generator is None else generator
+        if isinstance(generator, np.random.RandomState):
+            return GeneratorView(generator)
+        return generator if isinstance(generator, np.random.Generator) else super().np_random
 
     @np_random.setter
     def np_random(self, generator: Any) -> None:
-        layers(self.gym_env)[-1].np_random = generator
+        innermost = layers(self.gym_env)[-1]
+        may_call_randint = hasattr(getattr(innermost, "np_random", None), "randint")
+        if isinstance(generator, GeneratorView):
+            generator = generator.original
+        elif type(generator) is np.random.Generator and may_call_randint:
+            generator = RandomNumberGenerator(generator.bit_generator)
+        innermost.np_random = generator
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -129,14 +119,29 @@ class FromGym(Forwarding, gymnasium.Env):
             raise UsageError(f"The reset() of {self.gym_env} must return the first observation.")
         for wrapper in self._peeled:
             limits.note_reset(wrapper)
-        self._plan_steps()
-        observation, info = convention.split_reset_result(result, self.observation_space)
-        if self.render_mode == "human" and not self._draws_itself:
-            self.render()
+        self._is_closed = False
+        observation, info = self._split_reset_result(result)
+        self._draw_if_watched()
         return self._cast_observation(observation), info
 
+    def _split_reset_result(self, result: Any) -> tuple[Any, dict[str, Any]]:
+        return convention.split_reset_result(result, self.observation_space)
+
     def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
-        return self._quick_step(action)
+        for wrapper in self._peeled:
+            if limits.awaits_reset(wrapper):
+                raise gymnasium.error.ResetNeeded("Call reset() before step().")
+        if self._cast_action is not None:
+            action = self._cast_action(action)
+        if self._streams is None:
+            result = self._bare.step(action)
+        else:
+            with self._streams:
+                result = self._bare.step(action)
+        for counter in self._counters:
+            result = limits.count_step(counter, result)
+        self._draw_if_watched()
+        return self._translate(result)
 
     def _translate(self, result: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
         if len(result) not in (4, 5):
@@ -146,10 +151,7 @@ class FromGym(Forwarding, gymnasium.Env):
         observation, reward, *ends, info = result
         info = limits.as_dict(info)
         if type(ends[0]) is not bool and _is_several(ends[0]):
-            raise UsageError(
-                f"The step() of {self.gym_env} gave {ends[0]!r} for `done`: a flag for each agent. "
-                "A Gymnasium env has one, so wrap the env to give all(done) and one reward."
-            )
+            raise SeveralAgents.of(self.gym_env, f"its step() gave {ends[0]!r} for `done`")
         if len(ends) == 2:
             terminated, truncated = ends
         elif ends[0]:
@@ -162,16 +164,9 @@ class FromGym(Forwarding, gymnasium.Env):
             terminated = truncated = False
         return self._cast_observation(observation), reward, bool(terminated), bool(truncated), info
 
-    def _step_once_reset(self, action: Any) -> Any:
-        if any(map(limits.awaits_reset, self._peeled)):
-            raise gymnasium.error.ResetNeeded("Call reset() before step().")
-        self._plan_steps()
-        return self._old_step(action)
-
-    def _step_and_draw(self, step: Callable[[Any], Any], action: Any) -> Any:
-        result = step(action)
-        self.render()
-        return result
+    def _draw_if_watched(self) -> None:
+        if self.render_mode == "human" and not self._draws_itself:
+            self.render()
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -180,7 +175,7 @@ class FromGym(Forwarding, gymnasium.Env):
         return self.render_as(self.render_mode)
 
     def render_as(self, mode: str) -> Any:
-        env = self._bare
+        env, self._is_closed = self._bare, False
         frame = env.render(mode=mode) if convention.render_takes_mode(env) else env.render()
         if isinstance(frame, list) and mode in ("rgb_array", "ansi"):
             frame = frame[-1] if frame else None  # gym 0.25 gives all frames since the last call.
@@ -189,8 +184,10 @@ class FromGym(Forwarding, gymnasium.Env):
         return None if mode == "human" else frame
 
     def close(self) -> None:
-        if callable(getattr(self._bare, "close", None)):  # Trading envs keep prices there.
+        # Trading envs keep prices in `close`.
+        if not self._is_closed and callable(getattr(self._bare, "close", None)):
             self._bare.close()
+        self._is_closed = True
 
     def __str__(self) -> str:
         return f"<FromGym{self.gym_env}>"
@@ -208,10 +205,27 @@ def make_from_spec(old_spec: Any, /, render_mode: str | None = None, **kwargs: A
     return FromGym(env, render_mode)
 
 
+def _creator(old_spec: Any) -> Any:
+    creator: Any = partial(make_from_spec, old_spec)
+    env_class = load_entry_point(spec_field(old_spec, "entry_point"))
+    if inspect.isclass(env_class) and isinstance(getattr(env_class, "metadata", None), dict):
+        metadata = new_metadata(env_class)
+        if metadata["render_modes"]:  # From these, Gymnasium adds `human` and the `_list` modes.
+            creator.metadata = metadata
+    return creator
+
+
+def __getattr__(name: str) -> Any:
+    old_spec = entry_points.spec_named(name)
+    if old_spec is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _creator(old_spec)
+
+
 def gymnasium_spec(old_spec: Any, limit: float | None) -> EnvSpec:
     return EnvSpec(
         old_spec.id,
-        entry_point=partial(make_from_spec, old_spec),
+        entry_point=entry_points.name_of(old_spec) or _creator(old_spec),
         reward_threshold=getattr(old_spec, "reward_threshold", None),
         nondeterministic=bool(getattr(old_spec, "nondeterministic", False)),
         # gym took any number, such as 1e6.
@@ -225,20 +239,18 @@ def _is_several(done: Any) -> bool:
     return isinstance(done, list | tuple | dict) or getattr(done, "size", 1) != 1
 
 
-def _step_within(step: Callable[[Any], Any], streams: Any, action: Any) -> Any:
-    with streams:
-        return step(action)
-
-
-def _cast_and_step(step: Callable[[Any], Any], cast: Callable[[Any], Any], action: Any) -> Any:
-    return step(cast(action))
-
-
 def _spec(env: Any) -> EnvSpec | None:
     old_spec = getattr(env, "spec", None)
     if spec_field(old_spec, "entry_point") is None:
         return None
     return gymnasium_spec(old_spec, shortest_limit(layers(env)))
+
+
+def _refuse_several_agents(env: Any) -> None:
+    if isinstance(env.action_space, list | tuple | dict):
+        counts = [getattr(env, name, None) for name in ("n", "n_agents", "num_agents")]
+        if any(isinstance(n, int) and n == len(env.action_space) > 1 for n in counts):
+            raise SeveralAgents.of(env, "it has an action space for each")
 
 
 def _refuse_misread_pairs(env: Any) -> None:

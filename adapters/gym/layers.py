@@ -8,6 +8,9 @@ _BASE_MODULES = ("gym.core", "gymnasium.core", f"{__package__}.standin.core")
 _WRAPPER_MODULES = ("gym.wrappers.", f"{__package__}.standin.")
 # What `gym.make` adds. None of them changes an observation, a reward or a random draw.
 ADDED_BY_MAKE = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "StepAPICompatibility")
+# Code that follows `.env` down a stack must stop where the API changes, and the other name
+# promises an argument of step().
+_NOT_FORWARDED = ("env", "supports_want_render")
 
 
 def held(layer: Any, name: str, default: Any = None) -> Any:
@@ -94,8 +97,7 @@ class Forwarding:
         return [] if inner is None else layers(inner)
 
     def __getattr__(self, name: str) -> Any:
-        # Code that follows `.env` down a stack must stop here, where the API changes.
-        if name != "env" and not name.startswith("__"):
+        if name not in _NOT_FORWARDED and not name.startswith("__"):
             for layer in self._inner_layers():
                 if _defines(layer, name):
                     return getattr(layer, name)

@@ -1,6 +1,5 @@
 """Keeps the books of gym's time limit and reset guard, in the attributes that all releases use."""
 
-from collections.abc import Callable
 from typing import Any
 
 from .layers import held
@@ -41,17 +40,11 @@ def is_at_limit(layer: Any) -> bool:
     return counted_out or held(layer, "_was_truncated", False)
 
 
-def counting(step: Callable[[Any], Any], counter: Any) -> Callable[[Any], Any]:
-    """`step` under the limit of a TimeLimit wrapper, which is itself not called."""
-    books = vars(counter)
-
-    def counted(action: Any) -> Any:
-        result = step(action)
-        books["_elapsed_steps"] = steps = books["_elapsed_steps"] + 1
-        limit = books["_max_episode_steps"]
-        return result if limit is None or steps < limit else mark_truncated(result)
-
-    return counted
+def count_step(counter: Any, result: Any) -> Any:
+    """A step's result under the limit of a TimeLimit wrapper, which is itself not called."""
+    counter._elapsed_steps += 1
+    limit = counter._max_episode_steps
+    return result if limit is None or counter._elapsed_steps < limit else mark_truncated(result)
 
 
 def mark_truncated(result: Any) -> tuple[Any, ...]:

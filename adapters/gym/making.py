@@ -2,17 +2,17 @@
 
 import dataclasses
 import importlib
-import sys
 from typing import Any
 
 import gymnasium
 
 from gymport.envs.errors import require
 
-from ..legacy import settings
+from . import entry_points
 from .ids import UNCHANGED, find_id, import_prefix, resolve_id, spec_field
 from .incoming import gymnasium_spec
 from .outgoing import ToGym21, as_gym
+from .release import since
 
 
 def make_gymnasium(env_id: str, render_mode: str | None = None, **kwargs: Any) -> gymnasium.Env:
@@ -35,8 +35,9 @@ def register_in_gym(*env_ids: str) -> list[str]:
     api = "0.26" if minor >= 26 else "0.21"
     registration = importlib.import_module("gym.envs.registration")
     importlib.import_module("gymport.envs")
-    ours = [s.id for s in gymnasium.registry.values() if str(s.entry_point).startswith("gymport.")]
-    added = [env_id for env_id in env_ids or ours if env_id not in _specs(registration)]
+    ours = [spec.id for spec in gymnasium.registry.values() if _is_gymports(str(spec.entry_point))]
+    known = entry_points.registered_specs()
+    added = [env_id for env_id in env_ids or ours if env_id not in known]
     for env_id in added:
         spec = gymnasium.spec(resolve_id(env_id))
         registration.register(
@@ -64,27 +65,23 @@ def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
 
 def make_served(gymnasium_id: str, **kwargs: Any) -> Any:
     """The stand-in's entry point for an id of Gymnasium's, where gym had no class of its own."""
-    return make_for_gym(gymnasium_id, settings.gym_api(), **kwargs)
-
-
-def _specs(registration: Any) -> Any:
-    registry = registration.registry
-    return registry if isinstance(registry, dict) else dict(registry.env_specs)
+    return make_for_gym(gymnasium_id, "0.26" if since("0.26") else "0.21", **kwargs)
 
 
 def _registered_by_old_code(env_id: str) -> Any:
-    # A registry that nobody has imported holds nothing of the user's.
-    registration = sys.modules.get("gym.envs.registration")
-    registration = registration or sys.modules.get(f"{__package__}.standin.registration")
-    if registration is None or env_id not in _specs(registration):
+    spec = entry_points.registered_specs().get(env_id)
+    if spec is None:
         return None
-    spec = _specs(registration)[env_id]
     entry_point = str(spec_field(spec, "entry_point"))
     if entry_point.startswith(f"{__package__}."):
         return None
     if entry_point.startswith("gym.envs.") and _is_gymnasiums(env_id):
         return None  # One of gym's own, which must mean the same whether or not gym is loaded.
     return spec
+
+
+def _is_gymports(entry_point: str) -> bool:
+    return entry_point.startswith("gymport.") and not entry_point.startswith(entry_points.HOME)
 
 
 def _is_gymnasiums(env_id: str) -> bool:

@@ -111,3 +111,30 @@ def test_other_envs_are_refused_with_the_way_out():
         NativeVecEnv(gymnasium.make_vec("CartPole-v1", 2))
     with pytest.raises(UsageError, match="Leave autoreset_mode out"):
         NativeVecEnv(gymnasium.make_vec("GridReach-v0", 2, autoreset_mode="SameStep"))
+
+
+@pytest.mark.parametrize("env_id", ["Platoon-v6", "GridReach-v0", "CloudArena-v1"])
+def test_calls_on_single_envs_answer_as_in_sb3s_own_vector_env(env_id):
+    ours = make_vec_env(env_id, 3, seed=1, render_mode="ansi")
+    stock = DummyVecEnv([lambda: gymnasium.make(env_id, render_mode="ansi")] * 3)
+    stock.seed(1)
+
+    def answers(env):
+        env.reset()
+        return [
+            env.env_method("get_wrapper_attr", "action_space"),
+            env.env_method("has_wrapper_attr", "no_such_name", indices=[0, 2]),
+            env.env_method("get_action_meanings", indices=0),
+            env.env_method("render", indices=[2]),
+            env.env_method("reset", seed=9, indices=[1])[0][0],
+            env.step(np.zeros(3, int))[0],
+            [spec.id for spec in env.get_attr("spec")],
+            [generator.random() for generator in env.get_attr("np_random")],
+        ]
+
+    np.testing.assert_equal(answers(ours), answers(stock))
+
+
+def test_the_state_of_one_episode_is_refused_and_not_made_up():
+    with pytest.raises(AttributeError, match="SB3's own make_vec_env"):
+        make_vec_env("Platoon-v6", 2).env_method("timeline")

@@ -52,6 +52,7 @@ class FromRllab(Forwarding, gymnasium.Env):
     """
 
     _inner_name = "rllab_env"
+    _is_closed = False
 
     def __init__(self, env: Any, render_mode: str | None = None, keep_dtype: bool = False) -> None:
         self.observation_space = to_gymnasium_space(env.observation_space, keep_dtype)
@@ -103,7 +104,7 @@ class FromRllab(Forwarding, gymnasium.Env):
             self._streams = PrivateStreams(None)  # Forked workers would all draw the same.
         with self._own_randomness():
             observation = self.rllab_env.reset(**options or {})
-        self._started = True
+        self._started, self._is_closed = True, False
         return self._observed(observation), {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -127,8 +128,9 @@ class FromRllab(Forwarding, gymnasium.Env):
         return None if self.render_mode == "human" else frame
 
     def close(self) -> None:
-        if hasattr(self.rllab_env, "terminate"):
+        if not self._is_closed and hasattr(self.rllab_env, "terminate"):
             self.rllab_env.terminate()
+        self._is_closed = True
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name != "_cast"}

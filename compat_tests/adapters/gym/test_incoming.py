@@ -233,7 +233,7 @@ def test_a_flag_for_each_agent_is_not_taken_for_an_end(done):
 
     env = to_gymnasium(Team())
     env.reset()
-    with pytest.raises(UsageError, match="each agent"):
+    with pytest.raises(UsageError, match=r"several agents.*to_pettingzoo"):
         env.step(0)
 
 
