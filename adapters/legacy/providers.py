@@ -13,6 +13,7 @@ _MODULES = (
     "gymport.adapters.gym.standin.provider",
     "gymport.adapters.legacy.theano.provider",
     "gymport.adapters.legacy.lasagne.provider",
+    "gymport.adapters.legacy.torch.provider",
     "gymport.adapters.legacy.removed.provider",
 )
 
