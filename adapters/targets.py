@@ -1,173 +1,82 @@
-"""Finds the env or policy that a command line names: an id, `file.py:Name` or `module:Name`."""
+"""The one resolver, from what a command line names to an env.
 
-import contextlib
-import importlib
-import inspect
-import re
-import sys
-import warnings
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from types import ModuleType
+A name is an id, a retro game, `file.py:Name`, `module:Name`, or the path of an rllab snapshot. An
+existing path is always taken as a path.
+"""
+
+import functools
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
-from gymnasium.envs.registration import load_env_creator
 
-from gymport.envs.errors import MissingDependency, UsageError, unknown_name
-from gymport.envs.registry import LISTINGS
+from gymport.envs.errors import UsageError
+from gymport.envs.platoon.settings import TASKS
 
+from . import makers
+from .common.naming import existing_path, find_policy, names_code
+from .makers import Factory, build, load_object
 
-def names_code(target: str) -> bool:
-    """Whether this is `file.py:Name` or `module:Name`. Gymnasium's `module:Id-v0` is an id."""
-    source, _, name = target.rpartition(":")
-    return target.endswith(".py") or (bool(source) and name.isidentifier())
-
-
-@contextlib.contextmanager
-def _naming_missing_packages(target: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingDependency(f"{target} needs a package: {error}", name=error.name) from error
+__all__ = ["build", "find_factory", "is_emulated", "load_object", "make_target", "names_code"]
 
 
-def load_object(target: str) -> Any:
-    """Import `file.py:Name` or `module:Name`, with the old module names available to it."""
-    from .imports import legacy_imports
+def is_emulated(target: str) -> bool:
+    """Whether this names one of stable-retro's games."""
+    from .retro import is_retro_game
 
-    if target.endswith(".py"):
-        raise UsageError(f"Say what to take from the file, as in {target}:MyEnv.")
-    source, _, name = target.rpartition(":")
-    legacy_imports()
-    with _naming_missing_packages(target):
-        module = _import_file(Path(source)) if source.endswith(".py") else _import_module(source)
-    if not hasattr(module, name):
-        own = [
-            key
-            for key, value in vars(module).items()
-            if getattr(value, "__module__", None) == module.__name__
-        ]
-        raise unknown_name(f"name in {source}:", name, own)
-    return getattr(module, name)
+    return existing_path(target) is None and is_retro_game(target)
 
 
-def _import_module(name: str) -> ModuleType:
-    _search_first(Path.cwd())
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if not f"{name}.".startswith(f"{error.name}."):
-            raise
-        raise UsageError(f"There is no module {name}. Install it, or give its .py file.") from error
+def _make_console(game: str, /, **settings: Any) -> Any:
+    from .retro import make_retro
+
+    return make_retro(game=game, **settings)
 
 
-def _import_file(path: Path) -> ModuleType:
-    """Import a file under its real name, so that relative imports and pickling work."""
-    if not path.is_file():
-        raise UsageError(f"There is no file {path}.")
-    root = path.resolve().parent
-    while (root / "__init__.py").is_file():
-        root = root.parent
-    _search_first(root)
-    parts = path.resolve().relative_to(root).with_suffix("").parts
-    if any("." in part for part in parts):
-        raise UsageError(f"Python cannot import {path}, whose name has a second dot. Rename it.")
-    name = ".".join(part for part in parts if part != "__init__")
-    module = importlib.import_module(name)
-    if not path.samefile(getattr(module, "__file__", None) or root):
-        raise UsageError(f"Another module is already called {name}. Rename {path}.")
-    return module
-
-
-def _search_first(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
-
-
-def build(
-    factory: Callable[..., Any], settings: Mapping[str, Any], render_mode: str | None = None
-) -> Any:
-    """Call a user's class or function, naming a setting that it does not take.
-
-    It is given the render mode only if it takes one.
-    """
-    if not callable(factory):
-        raise UsageError(f"{factory!r} is not a class or function that makes an env.")
-    signature = inspect.signature(factory)
-    if render_mode is not None and _takes_render_mode(factory):
-        settings = {**settings, "render_mode": render_mode}
-    try:
-        signature.bind(**settings)
-    except TypeError as error:
-        for name in settings:
-            if name not in signature.parameters and not _takes_any(signature):
-                raise unknown_name("setting", name, signature.parameters) from error
-        raise UsageError(f"Cannot make the env: {error}. Give it as --env KEY=VALUE.") from error
-    return factory(**settings)
-
-
-def _takes_any(signature: inspect.Signature) -> bool:
-    return any(one.kind is one.VAR_KEYWORD for one in signature.parameters.values())
-
-
-def _takes_render_mode(factory: Callable[..., Any]) -> bool:
-    """A subclass often hands its `**kwargs` on to a base class that names the parameter."""
-    for layer in factory.__mro__ if inspect.isclass(factory) else [factory]:
-        signature = inspect.signature(layer.__init__ if inspect.isclass(layer) else layer)
-        if "render_mode" in signature.parameters:
-            return True
-        if not _takes_any(signature):
-            break
-    return False
-
-
-def _make_id(id: str, settings: Mapping[str, Any], render_mode: str | None) -> gymnasium.Env:
-    from .gym import make_gymnasium
-    from .gym.ids import find_id, import_prefix
-
-    try:
-        with warnings.catch_warnings():
-            # A command refuses such a mode itself, and a core env's versions are different tasks.
-            warnings.filterwarnings("ignore", ".*not in the possible render_modes")
-            if id in LISTINGS:
-                warnings.filterwarnings("ignore", ".*is out of date")
-            return make_gymnasium(id, render_mode, **settings)
-    except TypeError as error:
-        refused = re.search(r"unexpected keyword argument '(\w+)'", str(error))
-        if refused is None or refused[1] not in ["render_mode", *settings]:
-            raise
-        if refused[1] == "render_mode":
-            raise _undrawable(id) from error
-        spec = gymnasium.registry.get(find_id(import_prefix(id)) or "")
-        creator = getattr(spec, "entry_point", None)
-        creator = load_env_creator(creator) if isinstance(creator, str) else creator
-        known = inspect.signature(creator).parameters if creator else {}
-        raise unknown_name("setting", refused[1], known) from error
-
-
-def _undrawable(target: str) -> UsageError:
-    return UsageError(f"{target} takes no render_mode, so it cannot be drawn.")
+def find_factory(target: str) -> Factory | None:
+    """The class or function that makes the named env in its own API, or None for an id."""
+    if is_emulated(target):
+        return functools.partial(_make_console, target)
+    return makers.find_factory(target)
 
 
 def make_target(
-    target: str, settings: Mapping[str, Any] | None = None, render_mode: str | None = None
+    target: str,
+    settings: Mapping[str, Any] | None = None,
+    render_mode: str | None = None,
+    role: str | None = None,
+    opponent: Any = None,
 ) -> gymnasium.Env:
-    """The named env, of any supported API, as a Gymnasium env."""
-    from .convert import detect_api, to_gymnasium
+    """The named env, of any supported API, as a Gymnasium env.
 
-    settings = dict(settings or {})
-    asked_mode = settings.pop("render_mode", None)
-    render_mode = render_mode or asked_mode
-    if not names_code(target):
-        with _naming_missing_packages(target):
-            return _make_id(target, settings, render_mode)
-    factory = load_object(target)
-    parameters = inspect.signature(factory).parameters if callable(factory) else {}
-    limit = None if "max_episode_steps" in parameters else settings.pop("max_episode_steps", None)
-    with _naming_missing_packages(target):
-        env = build(factory, settings, render_mode)
-    if render_mode and detect_api(env) == "gymnasium" and env.render_mode != render_mode:
-        raise _undrawable(target)
-    return to_gymnasium(env, render_mode, limit)
+    A game for several players gives the seat `role`, by default the first. `opponent` plays the
+    other seats, and is whatever `seat` takes. A platoon id gives a seat only if one of the two is
+    given.
+    """
+    wants_seat = role is not None or opponent is not None
+    settings, id = dict(settings or {}), target.removeprefix("gymport.envs:")
+    if wants_seat and any(id in (task.id, task.alias) for task in TASKS):
+        from .pettingzoo import platoon
+
+        env = platoon.parallel_env(id, **{"render_mode": render_mode, **settings})
+    elif target not in gymnasium.registry and is_emulated(target):
+        env = _make_console(target, **settings)
+    else:
+        env = makers.make_env_or_game(target, settings, render_mode)
+    if not isinstance(env, gymnasium.Env):
+        return _seat(env, role, opponent)
+    if wants_seat:
+        env.close()
+        raise UsageError(f"{target} has one player. Leave the role and the opponent out.")
+    return env
+
+
+def _seat(game: Any, role: str | None, opponent: Any) -> gymnasium.Env:
+    from .pettingzoo import seat
+
+    agents = {str(agent): agent for agent in game.possible_agents}
+    agent = game.possible_agents[0] if role is None else agents.get(role, role)
+    if isinstance(opponent, str) and opponent != "uniform":
+        other = next(one for one in game.possible_agents if one != agent)
+        opponent = find_policy(opponent, game, other)
+    return seat(game, agent, opponent or "uniform")

@@ -1,21 +1,26 @@
-"""Finds the policy that a command line names."""
+"""Finds the policy that a command line names. The stored kinds are listed in `loaders.py`."""
 
 import copy
+import functools
 import inspect
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import gymnasium
 import numpy as np
 
+from gymport.adapters.common.naming import existing_path, names_code
 from gymport.adapters.common.policy import Policy, sample_allowed
-from gymport.adapters.targets import build, load_object, names_code
+from gymport.adapters.makers import build, load_object
 from gymport.envs.cloud.env import CloudArenaEnv, OriginalCloudArenaEnv
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 
+from .loaders import holds_no_policy, is_platoon, loader_of, spaces_of
 from .scripted import cloud, grid, platoon
+
+__all__ = ["RandomPolicy", "find_policy", "is_platoon", "scripted_policies"]
 
 Factories = Mapping[str, Callable[[Any], Policy]]
 
@@ -23,8 +28,8 @@ Factories = Mapping[str, Callable[[Any], Policy]]
 class RandomPolicy:
     """Random allowed actions, for any env."""
 
-    def __init__(self, env: gymnasium.Env) -> None:
-        self._space = copy.deepcopy(env.action_space)
+    def __init__(self, env: Any, role: Any = None) -> None:
+        self._space = copy.deepcopy(spaces_of(env, role)[1])
 
     def reset(self, seed: int | None = None) -> None:
         if seed is not None:
@@ -44,51 +49,29 @@ def scripted_policies(env: Any, role: str | None = None) -> Factories:
         family = grid.POLICIES
     elif isinstance(env.unwrapped, CloudArenaEnv | OriginalCloudArenaEnv):
         family = cloud.POLICIES
-    return {**family, "random": RandomPolicy}
+    return {**family, "random": functools.partial(RandomPolicy, role=role)}
 
 
-def is_platoon(env: Any) -> bool:
-    try:
-        platoon.settings_of(env)
-    except UsageError:
-        return False
-    return True
+def find_policy(name: str | os.PathLike[str], env: Any, role: Any = None) -> Policy:
+    """The policy that a name stands for in this env, or in the seat `role` of this game.
 
-
-def find_policy(name: str, env: Any, role: str | None = None) -> Policy:
-    """A scripted policy, a trained one (run folder or .pt file), an equilibrium from
-    `gymport solve`, or `file.py:callable`. `role` is the seat in the platoon game."""
+    The name is that of a scripted policy, `file.py:callable`, or a path that one of the loaders
+    takes: a run folder or weight file, a solution, a saved SB3 model or an rllab snapshot.
+    """
+    name, path = os.fspath(name), existing_path(name)
+    if path and (loader := loader_of(path)):
+        return loader.load(path, env, role)
     scripted = scripted_policies(env, role)
-    if name in scripted:
+    # A folder that holds no policy does not hide a scripted one.
+    if name in scripted and not (path and path.is_file()):
         return scripted[name](env)
     if names_code(name):
         found = load_object(name)
         if not callable(found):
             raise UsageError(f"{name} is not callable. A policy maps an observation to an action.")
         return build(found, {}) if inspect.isclass(found) else found
-    path = Path(name)
-    if path.is_dir() or (path.is_file() and path.suffix.lower() == ".pt"):
-        return _trained_policy(path, env, role)
-    if path.is_file():
-        from .solver import load_equilibrium_policy
-
-        return load_equilibrium_policy(path, role or "defender")
-    if path.suffix or len(path.parts) > 1:
+    if path:
+        raise holds_no_policy(name)
+    if Path(name).suffix or len(Path(name).parts) > 1:
         raise UsageError(f"There is no run folder or policy file {name}.")
     raise unknown_name("policy", name, scripted)
-
-
-def _trained_policy(path: Path, env: Any, role: str | None) -> Policy:
-    from .ppo.spaces import describe
-    from .run_folder.files import load_trained_policy
-
-    policy = load_trained_policy(path, role)
-    # The spaces of a game depend on the seat, and its masks give a misfit away.
-    is_alone = isinstance(env, gymnasium.Env) and role is None
-    if is_alone and describe(policy.action_space) != describe(env.action_space):
-        raise UsageError(
-            f"{path} was trained on {policy.actor.inputs} observed values and "
-            f"{policy.action_space}, but the env takes actions in {env.action_space}. "
-            "Use the env and settings of its training."
-        )
-    return policy

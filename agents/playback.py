@@ -1,12 +1,14 @@
 """Shows policies at play: in a window, as text, or in a file."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from gymport.adapters.common.recording import record
 from gymport.adapters.targets import make_target
@@ -90,6 +92,44 @@ class _Shown(gymnasium.Wrapper):
         return result
 
 
+def _brief(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        value = np.array2string(value.ravel(), precision=3, suppress_small=True, threshold=12)
+    return " ".join(str(value).split())
+
+
+class _Narrated(gymnasium.Wrapper):
+    """A line for each step, for an env that has no text of its own."""
+
+    def __init__(self, env: gymnasium.Env, echo: Callable[[str], Any]) -> None:
+        super().__init__(env)
+        self._echo, self._steps = echo, 0
+
+    def reset(self, **arguments: Any) -> Any:
+        result, self._steps = self.env.reset(**arguments), 0
+        self._echo(f"start: observation {_brief(result[0])}")
+        return result
+
+    def step(self, action: Any) -> Any:
+        result = self.env.step(action)
+        self._steps += 1
+        self._echo(
+            f"step {self._steps}: action {_brief(action)}, "
+            f"reward {np.asarray(result[1]).item():.5g}, observation {_brief(result[0])}"
+        )
+        return result
+
+
+def _made_for(stage: Stage, make: Callable[..., gymnasium.Env]) -> gymnasium.Env:
+    """Only a made env can say whether it draws itself as text."""
+    if stage.echo:
+        env = make()
+        if stage.render_mode not in env.metadata.get("render_modes", ()):
+            return env
+        env.close()
+    return make(stage.render_mode)
+
+
 def play_env(
     target: str,
     policy: str,
@@ -98,12 +138,19 @@ def play_env(
     episodes: int = 1,
     seed: int = 0,
     max_steps: int | None = None,
+    role: str | None = None,
+    opponent: str | None = None,
 ) -> list[float]:
     """Show the episodes that `gymport eval` plays for this seed, and return their returns."""
-    with contextlib.closing(make_target(target, settings, stage.render_mode)) as env:
-        player = find_policy(policy, env)
-        with stage.showing(env, target) as show:
-            return evaluate(_Shown(env, show), player, episodes, seed, max_steps=max_steps).returns
+    make = functools.partial(make_target, target, settings, role=role, opponent=opponent)
+    with contextlib.ExitStack() as stack:
+        env = stack.enter_context(contextlib.closing(_made_for(stage, make)))
+        player = find_policy(policy, env, env.agent if hasattr(type(env), "opponents") else None)
+        if stage.echo and env.render_mode != stage.render_mode:
+            env = _Narrated(env, stage.echo)
+        else:
+            env = _Shown(env, stack.enter_context(stage.showing(env, target)))
+        return evaluate(env, player, episodes, seed, max_steps=max_steps).returns
 
 
 def play_duel(

@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
+from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
 
 
 @click.command("eval")
-@click.argument("subject", metavar="DIR|ID")
+@click.argument("subject", metavar="RUN|ENV")
 @click.option(
     "--policy",
-    help="With an ID: a scripted name, a run folder, a weight file or file.py:callable.",
+    help=f"With an ENV: {POLICY_HELP}.",
 )
 @click.option(
     "--episodes",
@@ -22,18 +23,14 @@ from .options import echo_json, env_option, json_option, seed_option
 )
 @seed_option
 @env_option
-@click.option(
-    "--role", type=click.Choice(["defender", "attacker"]), help="A seat of the platoon game."
-)
-@click.option(
-    "--opponent",
-    metavar="POLICY",
-    help="The other seat.  [default: the one that the run trained against, or uniform]",
-)
+@seat_options
+@click.option("--gamepad", is_flag=True, help="Play an env as a retro game is played.")
+@rllab_option
 @click.option(
     "--sample/--no-sample",
     default=None,
-    help="Draw a trained policy's actions, or take the most likely.  [default: as validated]",
+    help="Draw a trained policy's actions, or take the most likely.  "
+    "[default: as its trainer does]",
 )
 @click.option(
     "--max-steps",
@@ -44,11 +41,13 @@ from .options import echo_json, env_option, json_option, seed_option
 def command(subject: str, as_json: bool, **options: Any) -> None:
     """Measure a trained or scripted policy: its mean return and win rate, with 95% intervals.
 
-    DIR is a run folder, which plays its best checkpoint, or a checkpoint in one.
+    RUN brings its own env and policy. It is a run folder, a checkpoint in one, a solution or an
+    rllab snapshot. ENV is an id, a retro game, file.py:Class or module:Class.
 
     \b
     Examples:
       gymport eval runs/cloud --episodes 500 --env scenario=3
+      gymport eval data/local/experiment/params.pkl
       gymport eval GridCollect-v0 --policy greedy --env variant=2 --json
     """
     result = _measure(subject, **options)
@@ -56,7 +55,7 @@ def command(subject: str, as_json: bool, **options: Any) -> None:
         echo_json(result)
         return
     settings = "".join(f" {name}={value}" for name, value in result["env_settings"].items())
-    seat = f" as {result['role']} against {result['opponent']}" if result["role"] else ""
+    seat = f" as {result['role']} against {result['opponent']}" if result["opponent"] else ""
     click.echo(
         f"{result['policy']} on {result['env']}{settings}{seat}, {result['episodes']} episodes"
     )
@@ -77,33 +76,34 @@ def _measure(
     env_settings: dict[str, Any],
     role: str | None,
     opponent: str | None,
+    gamepad: bool,
     sample: bool | None,
     **playing: Any,
 ) -> dict[str, Any]:
-    from gymport.adapters.targets import make_target
+    from gymport.adapters.targets import is_emulated, make_target
     from gymport.agents.evaluation import evaluate
     from gymport.agents.lookup import find_policy
-    from gymport.agents.run_folder.files import read_plan
+    from gymport.agents.pads import PadHolder, make_console
 
-    from .subjects import find_subject, is_run
-
-    target, env_settings, named_policy, trained_role = find_subject(
-        subject, env_settings, [policy, opponent]
-    )
-    if is_run(subject) and role in (None, trained_role):
-        role, opponent = trained_role, opponent or read_plan(subject).opponent
-    policy = policy or named_policy
+    found = find_subject(subject, env_settings, [policy, opponent])
+    target, env_settings, policy = found.target, found.settings, policy or found.policy
+    if role in (None, found.role):
+        role, opponent = found.role, opponent or found.opponent
     if policy is None:
         raise click.UsageError(
             f"{subject} is not a run folder. If it is an env, add --policy, as in --policy random."
         )
-    if role or opponent:
-        role, opponent = role or "defender", opponent or "uniform"
-        env = _seat(target, env_settings, role, opponent)
+    on_pad = gamepad or is_emulated(target)
+    if on_pad and (role or opponent):
+        raise click.UsageError("On a gamepad, eval measures one player. Leave the seats out.")
+    if on_pad:
+        env: Any = make_console(target, env_settings)
     else:
-        env = make_target(target, env_settings)
+        env = make_target(target, env_settings, role=role, opponent=opponent)
     with env:
-        player: Any = find_policy(policy, env, role)
+        if hasattr(type(env), "opponents"):  # It is a seat of a game.
+            role, opponent = env.agent, opponent or "uniform"
+        player: Any = PadHolder(policy, env) if on_pad else find_policy(policy, env, role)
         if sample is not None:
             if not isinstance(getattr(player, "sample", None), bool):
                 raise click.UsageError("--sample and --no-sample are for trained policies.")
@@ -112,16 +112,6 @@ def _measure(
         _warn_of_limits(env, summary)
     asked = {"env": target, "env_settings": env_settings, "policy": policy, "seed": playing["seed"]}
     return asked | {"role": role, "opponent": opponent} | summary
-
-
-def _seat(target: str, settings: dict[str, Any], role: str, opponent: str) -> Any:
-    from gymport.adapters.pettingzoo import platoon, seat
-    from gymport.agents.lookup import find_policy
-
-    game = platoon.parallel_env(target.removeprefix("gymport.envs:"), **settings)
-    other = "attacker" if role == "defender" else "defender"
-    rival = opponent if opponent == "uniform" else find_policy(opponent, game, other)
-    return seat(game, role, opponent=rival)
 
 
 def _warn_of_limits(env: Any, summary: dict[str, Any]) -> None:

@@ -5,20 +5,22 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
+from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
 
 
 @click.command("play")
-@click.argument("target", metavar="ID|DIR|GAME")
+@click.argument("target", metavar="RUN|ENV")
 @click.option(
     "--policy",
     "policies",
     metavar="POLICY",
     multiple=True,
-    help="A scripted name, a run folder, a weight file or file.py:callable. On a gamepad also "
-    "keyboard or an SB3 .zip, and twice for two players.  [default: random]",
+    help=f"Who plays: {POLICY_HELP}. On a gamepad also keyboard, and twice for two players.  "
+    "[default: random]",
 )
 @click.option("--defender", metavar="POLICY", help="Play a platoon duel with this defender.")
 @click.option("--attacker", metavar="POLICY", help="Play a platoon duel with this attacker.")
+@seat_options
 @click.option(
     "--out",
     type=click.Path(dir_okay=False),
@@ -33,24 +35,29 @@ from .options import echo_json, env_option, json_option, seed_option
 @click.option("--fps", type=click.FloatRange(0.01, 1e6), help="[default: the env's own rate]")
 @seed_option
 @env_option
+@rllab_option
 @json_option
 def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
     """Play an env, a trained run, a platoon duel or a retro game, on screen or into a file.
+
+    RUN brings its own env and policy. It is a run folder, a checkpoint in one, a solution or an
+    rllab snapshot. ENV is an id, a retro game, file.py:Class or module:Class.
 
     \b
     Examples:
       gymport play GridCollect-v0 --policy greedy --out grid.gif
       gymport play Platoon-v6 --defender admit-safe --attacker greedy --out duel.png
       gymport play runs/cloud
+      gymport play params.pkl --out policy.mp4
       gymport play Airstriker-Genesis
     """
-    from gymport.adapters.retro import is_retro_game
+    from gymport.adapters.targets import is_emulated
     from gymport.agents.playback import WindowClosed
 
     if options["text"] and options["out"]:
         raise click.UsageError("Give --text or --out, not both.")
     try:
-        if gamepad or is_retro_game(target):
+        if gamepad or is_emulated(target):
             returns = _play_console(target, **options)
         else:
             returns = _play_env(target, **options)
@@ -70,24 +77,24 @@ def _play_console(
     policies: tuple[str, ...],
     defender: str | None,
     attacker: str | None,
+    role: str | None,
+    opponent: str | None,
     text: bool,
     env_settings: dict[str, Any],
     **playing: Any,
 ) -> list[list[float]]:
-    from gymport.adapters.retro import is_retro_game, play
+    from gymport.adapters.retro import play
     from gymport.agents.lookup import find_policy
 
-    from .subjects import find_subject
-
-    if text or defender or attacker:
+    if text or defender or attacker or role or opponent:
         raise click.UsageError(
-            "A gamepad takes no --text, --defender or --attacker. Give --policy for each player."
+            "A gamepad takes no --text, --defender, --attacker, --role or --opponent. "
+            "Give --policy for each player."
         )
-    if not is_retro_game(target):
-        target, env_settings, own, role = find_subject(target, env_settings, policies)
-        if own and not policies:
-            policies = ("random", own) if role == "attacker" else (own,)
-    return play(target, policies, settings=env_settings, find_policy=find_policy, **playing)
+    found = find_subject(target, env_settings, policies)
+    if found.policy and not policies:
+        policies = ("random", found.policy) if found.role == "attacker" else (found.policy,)
+    return play(found.target, policies, settings=found.settings, find_policy=find_policy, **playing)
 
 
 def _play_env(
@@ -95,6 +102,8 @@ def _play_env(
     policies: tuple[str, ...],
     defender: str | None,
     attacker: str | None,
+    role: str | None,
+    opponent: str | None,
     text: bool,
     out: str | None,
     fps: float | None,
@@ -104,21 +113,26 @@ def _play_env(
 ) -> list[list[float]]:
     from gymport.agents.playback import Stage, has_screen, play_duel, play_env
 
-    from .subjects import find_subject, trained_opponent
-
     if len(policies) + bool(defender) > 1:
         raise click.UsageError("Give one --policy, or for a duel --defender and --attacker.")
+    if (role or opponent) and (defender or attacker):
+        raise click.UsageError("Give --role and --opponent, or --defender and --attacker.")
     policy = policies[0] if policies else defender
-    rival = trained_opponent(target)
-    target, env_settings, own, role = find_subject(target, env_settings, [policy, attacker])
-    own_defender, own_attacker = (rival, own) if role == "attacker" else (own, rival)
-    policy, attacker = policy or own_defender, attacker or own_attacker
+    found = find_subject(target, env_settings, [policy, attacker, opponent])
     stage = Stage(out, click.echo if text or not (out or has_screen()) else None, fps)
+    if role or opponent:
+        if role in (None, found.role):
+            role, opponent = found.role, opponent or found.opponent
+        policy = policy or found.policy
+    else:
+        rival = None if found.opponent == "uniform" else found.opponent
+        own = (rival, found.policy) if found.role == "attacker" else (found.policy, rival)
+        policy, attacker = policy or own[0], attacker or own[1]
     policy = policy or "random"
     if not (defender or attacker):
-        returns = play_env(target, policy, stage, env_settings, max_steps=max_steps, **playing)
-        return [[one] for one in returns]
+        playing |= {"max_steps": max_steps, "role": role, "opponent": opponent}
+        return [[one] for one in play_env(found.target, policy, stage, found.settings, **playing)]
     if max_steps:
         raise click.UsageError("A duel runs to its end. Use --env steps_before_truncation=N.")
-    returns = play_duel(target, policy, attacker or "uniform", stage, env_settings, **playing)
-    return [[one, -one] for one in returns]
+    players = policy, attacker or "uniform"
+    return [[x, -x] for x in play_duel(found.target, *players, stage, found.settings, **playing)]

@@ -1,54 +1,113 @@
-"""Works out which env a command means, when a run folder or a solution file implies one."""
+"""Works out which env a command means, when a stored policy implies one."""
 
+import functools
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gymport.adapters.targets import names_code
-from gymport.agents.run_folder.files import read_plan
-from gymport.agents.solver import settings_for
-from gymport.agents.training import is_run_folder, run_env
-from gymport.envs.errors import UsageError
+import click
+
+POLICY_HELP = (
+    "a scripted name, file.py:callable, a run folder, a weight file, a solution, a saved SB3 model "
+    "or an rllab snapshot"
+)
+
+Command = Callable[..., Any]
+
+
+def seat_options(command: Command) -> Command:
+    """`--role` and `--opponent`."""
+    role = click.option(
+        "--role",
+        help="A seat of a game for several players, such as attacker.  [default: the first]",
+    )
+    opponent = click.option(
+        "--opponent",
+        metavar="POLICY",
+        help="The other seats.  [default: the one that the run trained against, or uniform]",
+    )
+    return role(opponent(command))
+
+
+def rllab_option(command: Command) -> Command:
+    """`--rllab`, which means what it does for `gymport run`."""
+
+    @click.option(
+        "--rllab",
+        metavar="auto|builtin|PATH",
+        help="Which rllab opens a snapshot or an env's file: the project's copy if it has one "
+        "(auto, the default), gymport's own, or the copy in PATH.",
+    )
+    @functools.wraps(command)
+    def choosing(*, rllab: str | None, **options: Any) -> Any:
+        if rllab is not None:
+            from gymport.adapters.imports import legacy_imports
+
+            legacy_imports(rllab=rllab)
+        return command(**options)
+
+    return choosing
 
 
 class Subject(NamedTuple):
-    """The env, and the policy with its seat if the first argument was one."""
+    """The env, and the policy with its seat and opponent if the first argument was one."""
 
     target: str
     settings: dict[str, Any]
     policy: str | None = None
     role: str | None = None
+    opponent: str | None = None
 
 
-def is_run(name: str) -> bool:
-    return is_run_folder(name) or (name.endswith(".pt") and is_run_folder(Path(name).parent))
+def _origin(name: str) -> Any:
+    from gymport.adapters.common.naming import existing_path
+    from gymport.agents.loaders import loader_of
+
+    path = existing_path(name)
+    loader = path and loader_of(path)
+    return loader.origin(path) if path and loader else None
 
 
-def trained_opponent(name: str) -> str | None:
-    """The policy in the other seat of a run, unless that played uniformly."""
-    opponent = read_plan(name).opponent if is_run(name) else None
-    return None if opponent == "uniform" else opponent
-
-
-def _is_path(name: str) -> bool:
+def _check_is_env(name: str) -> None:
     """An id may have a slash too, as `ALE/Pong-v5` has, but then it names no folder."""
-    in_folder = len(Path(name).parts) > 1 and Path(name).parent.is_dir()
-    is_other = names_code(name) or re.search(r"-v\d+$", name)
-    return Path(name).is_dir() or (in_folder and not is_other)
+    from gymport.adapters.common.naming import existing_path, names_code
+    from gymport.agents.loaders import holds_no_policy, loader_of
+    from gymport.envs.errors import UsageError
 
-
-def find_subject(name: str, settings: dict[str, Any], policies: Iterable[str | None]) -> Subject:
-    """A trained policy plays with the env settings of its run, under those that are given."""
-    named = [policy for policy in policies if policy]
-    if solved := settings_for(name, settings, named):
-        return Subject(solved.id, solved.config, name if Path(name).is_file() else None)
-    if is_run(name):
-        target, trained_settings, role = run_env(name)
-        return Subject(target, trained_settings | settings, name, role)
-    if _is_path(name):
+    path, wanted = existing_path(name), Path(os.path.expanduser(name))
+    if path and (loader := loader_of(path)):
+        raise UsageError(
+            f"{name} is {loader.kind}, which does not say what env it is for. Name the env, and "
+            f"add --policy {name}"
+        )
+    if names_code(name) or (re.search(r"-v\d+$", name) and not (path and path.is_file())):
+        return
+    if path:
+        raise holds_no_policy(name)
+    if wanted.suffix.lower() in (".pkl", ".pt", ".zip"):
+        raise UsageError(f"There is no file {name}.")
+    if len(wanted.parts) > 1 and wanted.parent.is_dir():
         raise UsageError(f"{name} is not a run folder of `gymport train`.")
-    for target, trained_settings, _ in map(run_env, filter(is_run, named)):
-        if target == name:
-            return Subject(name, trained_settings | settings)
+
+
+def find_subject(
+    name: str, settings: dict[str, Any], policies: Iterable[str | None] = ()
+) -> Subject:
+    """A trained policy plays with the env settings of its run, under those that are given."""
+    from gymport.agents.solver import settings_for
+
+    named = [os.path.expanduser(policy) for policy in policies if policy]
+    if solved := settings_for(os.path.expanduser(name), settings, named):
+        is_solution = os.path.isfile(os.path.expanduser(name))
+        return Subject(solved.id, solved.config, name if is_solution else None)
+    if origin := _origin(name):
+        return Subject(
+            origin.target, origin.settings | settings, name, origin.role, origin.opponent
+        )
+    _check_is_env(name)
+    for origin in filter(None, map(_origin, named)):
+        if origin.target == name:
+            return Subject(name, origin.settings | settings)
     return Subject(name, settings)

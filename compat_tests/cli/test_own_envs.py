@@ -163,6 +163,9 @@ def test_play_names_what_stops_it(arguments, cause, refusal, tmp_path):
     assert not list(tmp_path.glob("*.gif"))
 
 
-def test_a_render_mode_that_the_env_lacks_draws_no_warning(refusal, recwarn):
-    assert "no ansi render mode" in refusal("play CartPole-v1 --text")
+def test_an_env_without_a_text_mode_gets_a_line_for_each_step(capsys, recwarn):
+    assert execute(["play", "CartPole-v1", "--text", "--max-steps", "2"]) == 0
+    start, _, second, total = capsys.readouterr().out.splitlines()
+    assert start.startswith("start: observation [") and total == "episode 1: return 2"
+    assert second.startswith("step 2: action ") and ", reward 1, observation [" in second
     assert not [one for one in recwarn if "render_mode" in str(one.message)]

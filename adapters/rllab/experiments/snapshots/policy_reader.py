@@ -10,7 +10,7 @@ from gymport.envs.errors import UsageError
 from ....moved import current_home
 from ...api.base import EnvSpec
 from ...api.seeding import weight_rng
-from ...api.snapshot_format import READER, FileName
+from ...api.snapshot_format import FileName
 from ...api.spaces import Box, Dict, Discrete, Product
 from ..models import nonlinearities
 from ..models.distributions import DiagonalGaussian
@@ -18,8 +18,8 @@ from ..models.network import MLP
 from ..models.policies import CategoricalMLPPolicy, GaussianMLPPolicy, Policy
 from ..tf import models as tf_models
 from .graph_names import StoredInitializer, counterpart
-from .reading import check_version
-from .records import Record, numpy_value, read_records
+from .records import Description, Record, numpy_value
+from .unpacking import reporting_damage
 
 _TF = "sandbox.rocky.tf"
 # Each class that a policy may consist of, and the modules in which rllab had it.
@@ -58,6 +58,10 @@ _ATTRIBUTES: dict[Any, list[str]] = {
 }
 
 
+class NeedsCode(UsageError):
+    """The policy is not one of the stock ones."""
+
+
 class _Builder:
     def __init__(self, path: FileName) -> None:
         self._path = path
@@ -90,7 +94,7 @@ class _Builder:
         if found not in _OLD_HOMES:
             by_value = record.module.startswith("cloudpickle")
             what = "code from its launcher" if by_value else record.dotted_name
-            raise UsageError(
+            raise NeedsCode(
                 f"The policy in {self._path} needs {what}, and load_policy builds only the stock "
                 "Gaussian and categorical MLP policies. If you trust the file and have that code, "
                 'use joblib.load(path)["policy"] under `gymport run`.'
@@ -109,21 +113,14 @@ class _Builder:
         return instance
 
 
-def read_policy(data: bytes, path: FileName) -> Policy:
-    content = read_records(data)
-    if isinstance(content, Record) and content.dotted_name == READER:
-        check_version(content.args[0])
-        content = read_records(content.args[1])
-    if isinstance(content, dict):
-        if "policy" not in content:
-            keys = ", ".join(key for key in content if isinstance(key, str))
-            raise UsageError(f"{path} has no policy. Its keys are: {keys or 'none'}.")
-        content = content["policy"]
+def read_policy(snapshot: Description) -> Policy:
+    path, content = snapshot.path, snapshot.part("policy")
     # The constructors draw initial weights, and loading must not shift anyone's random numbers.
     generator = weight_rng()
     before = generator.get_state()
     try:
-        policy = _Builder(path).build(content)
+        with reporting_damage(path):
+            policy = _Builder(path).build(content)
     finally:
         generator.set_state(before)
     if not isinstance(policy, Policy):

@@ -1,24 +1,17 @@
-"""From a snapshot file to a pickle stream, and through the arrays that joblib put into it."""
+"""Unpickling a snapshot, with the arrays that joblib put into it or beside it."""
 
 import io
 import math
 import pickle
-import re
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.envs.errors import UsageError
 
-from ...api.snapshot_format import FORMAT_VERSION, MAX_BYTES, FileName
-
-_START_BYTES = 1 << 20
-_OLD_JOBLIB_HEADER = re.compile(rb"ZF0x[0-9a-f]+L? *")  # Before joblib 0.10.
-_ZLIB_OR_GZIP = 47
+from ...api.snapshot_format import FORMAT_VERSION
+from .unpacking import read_pickle
 
 
 def check_version(version: Any) -> None:
@@ -29,50 +22,14 @@ def check_version(version: Any) -> None:
         )
 
 
-def _unpacked(data: bytes, limit: int) -> tuple[bytes, bool]:
-    """Up to `limit` bytes of the pickle, and whether that was all of it."""
-    if header := _OLD_JOBLIB_HEADER.match(data):
-        data = data[header.end() :]
-    if not data.startswith((b"\x78", b"\x1f\x8b")):
-        return data, True
-    stream = zlib.decompressobj(_ZLIB_OR_GZIP)
-    return stream.decompress(data, limit), stream.eof
-
-
-def read_start(path: FileName) -> bytes:
-    """The beginning of the file's pickle."""
-    with open(path, "rb") as file:
-        return _unpacked(file.read(_START_BYTES), _START_BYTES)[0]
-
-
-def read_pickle(path: FileName) -> bytes:
-    if not Path(path).is_file():
-        raise UsageError(f"{path} is not a file. Give a snapshot, such as params.pkl or itr_9.pkl.")
-    if Path(path).stat().st_size <= MAX_BYTES:
-        data, is_whole = _unpacked(Path(path).read_bytes(), MAX_BYTES + 1)
-        if len(data) <= MAX_BYTES:
-            if not is_whole:
-                raise EOFError("it ends before its checksum")
-            return data
-    raise UsageError(f"{path} holds more than {MAX_BYTES >> 30} GiB, the limit for a snapshot.")
-
-
-@contextmanager
-def reporting_damage(path: FileName) -> Iterator[None]:
-    """A broken pickle can raise nearly anything. Turn that into one message."""
-    try:
-        yield
-    except (UsageError, MissingDependency, OSError):
-        raise
-    except Exception as error:
-        raise UsageError(
-            f"{path} is not an rllab snapshot, or it is damaged or cut short "
-            f"({type(error).__name__}: {error}). Try another snapshot of the run."
-        ) from error
-
-
 class _ArrayHeader:
-    """joblib pickles one of these in an array's place, and writes the raw values after it."""
+    """joblib pickles one of these in an array's place.
+
+    The values follow it in the stream, or before joblib 0.10 lie in a file that it names.
+    """
+
+
+_ARRAY_HEADERS = ("NumpyArrayWrapper", "NDArrayWrapper", "ZNDArrayWrapper")
 
 
 class SnapshotUnpickler(pickle._Unpickler):
@@ -86,9 +43,9 @@ class SnapshotUnpickler(pickle._Unpickler):
     memo: dict[int, Any]
     read: Any
 
-    def __init__(self, stream: io.BytesIO) -> None:
+    def __init__(self, stream: io.BytesIO, folder: Path | None = None) -> None:
         super().__init__(stream, encoding="latin1")  # As NumPy's arrays from Python 2 need.
-        self._stream = stream
+        self._stream, self._folder = stream, folder
         steps: Any = {
             pickle.BUILD[0]: SnapshotUnpickler._build,
             pickle.NEWOBJ[0]: SnapshotUnpickler._new,
@@ -110,7 +67,7 @@ class SnapshotUnpickler(pickle._Unpickler):
         return value
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("joblib.numpy_pickle", "NumpyArrayWrapper"):
+        if "joblib.numpy_pickle" in module and name in _ARRAY_HEADERS:  # Or scikit-learn's copy.
             return _ArrayHeader
         return self.look_up(module, name)
 
@@ -136,10 +93,33 @@ class SnapshotUnpickler(pickle._Unpickler):
         else:
             self.fill()
 
+    def inner(self, stream: io.BytesIO) -> "SnapshotUnpickler":
+        """The reader for an array of objects, which joblib pickles by itself."""
+        raise NotImplementedError
+
+    def _read_side_file(self, header: dict[str, Any]) -> Any:
+        name = Path(header["filename"]).name
+        if self._folder is None or not (self._folder / name).is_file():
+            raise UsageError(
+                f"The snapshot keeps an array in {name}, which is not beside it. Copy its .npy "
+                "files along with it, and open it by its path."
+            )
+        if "state" in header:  # A compressed file holds the bare values.
+            shape, dtype, is_fortran = header["state"][-3:]
+            flat = np.frombuffer(read_pickle(self._folder / name), self.as_dtype(dtype))
+            return flat.reshape(shape, order="F" if is_fortran else "C").copy()
+        stream = io.BytesIO((self._folder / name).read_bytes())
+        np.lib.format.read_magic(stream)
+        if np.lib.format.read_array_header_1_0(stream)[2].hasobject:
+            return self.inner(stream).load()
+        return np.load(self._folder / name)
+
     def _read_array(self, header: dict[str, Any]) -> Any:
+        if "filename" in header:
+            return self._read_side_file(header)
         dtype = self.as_dtype(header["dtype"])
         if dtype.hasobject:
-            return type(self)(self._stream).load()
+            return self.inner(self._stream).load()
         if header.get("numpy_array_alignment_bytes") is not None:
             self.read(self.read(1)[0])
         values = self.read(math.prod(header["shape"]) * dtype.itemsize)

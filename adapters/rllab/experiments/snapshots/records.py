@@ -2,12 +2,18 @@
 
 import io
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .reading import SnapshotUnpickler
+from gymport.envs.errors import UsageError
+
+from ...api.snapshot_format import READER, FileName
+from .reading import SnapshotUnpickler, check_version
+from .unpacking import read_pickle, reporting_damage
 
 
 @dataclass(eq=False, repr=False)
@@ -20,6 +26,7 @@ class Record:
     args: tuple[Any, ...] = ()
     state: Any = None
     entries: dict[Any, Any] = field(default_factory=dict)
+    items: list[Any] = field(default_factory=list)
 
     def __call__(self, *args: Any) -> "Record":
         return Record(self.module, self.name, self, args)
@@ -28,7 +35,7 @@ class Record:
         self.entries[key] = value
 
     def append(self, item: Any) -> None:
-        """No part of a policy is a list or set of another class, so their items are dropped."""
+        self.items.append(item)
 
     add = append
 
@@ -66,7 +73,32 @@ def numpy_value(record: Record) -> Any:
     return np.frombuffer(_raw(data), dtype_of(dtype)).reshape(shape, order=order).copy()  # type: ignore[call-overload]
 
 
+def records_in(values: Iterable[Any]) -> set[Record]:
+    """Every record that can be reached from these values."""
+    seen: dict[int, Any] = {}
+    waiting = list(values)
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, str | bytes | float | int) or id(value) in seen:
+            continue
+        seen[id(value)] = value
+        if isinstance(value, Record):
+            waiting += [value.called, value.args, value.state, value.entries, value.items]
+        elif isinstance(value, dict):
+            waiting += [*value, *value.values()]
+        elif isinstance(value, list | tuple | set | frozenset):
+            waiting += value
+    return {value for value in seen.values() if isinstance(value, Record)}
+
+
 class _Recorder(SnapshotUnpickler):
+    def __init__(self, stream: io.BytesIO, folder: Path | None) -> None:
+        super().__init__(stream, folder)
+        self.filled: list[Record] = []
+
+    def inner(self, stream: io.BytesIO) -> SnapshotUnpickler:
+        return _Recorder(stream, self._folder)
+
     def look_up(self, module: str, name: str) -> Record:
         return Record(module, name)
 
@@ -81,11 +113,35 @@ class _Recorder(SnapshotUnpickler):
         if not isinstance(self.stack[-1], Record):
             raise ValueError("it gives a state to a plain value")
         self.stack[-1].state = state
+        self.filled.append(self.stack[-1])
 
     def as_dtype(self, value: Any) -> np.dtype:
         return dtype_of(value)
 
 
-def read_records(data: bytes) -> Any:
-    """Plain values, containers, joblib's arrays, and a `Record` for everything else."""
-    return _Recorder(io.BytesIO(data)).load()
+class Description:
+    """A snapshot as plain values, containers, joblib's arrays, and a `Record` for all else."""
+
+    def __init__(self, path: FileName) -> None:
+        self.path = Path(path)
+        with reporting_damage(path):
+            self._read(read_pickle(path))
+            self.is_ours = isinstance(self.content, Record) and self.content.dotted_name == READER
+            if self.is_ours:
+                check_version(self.content.args[0])
+                self._read(self.content.args[1])
+
+    def _read(self, data: bytes) -> None:
+        recorder = _Recorder(io.BytesIO(data), self.path.parent)
+        self.data, self.content = data, recorder.load()
+        #: The records that are given a state, in the order in which that happens.
+        self.filled = recorder.filled
+
+    def part(self, key: str) -> Any:
+        """The value under this key. A file may also hold a policy or an env by itself."""
+        if not isinstance(self.content, dict):
+            return self.content
+        if key not in self.content:
+            keys = ", ".join(key for key in self.content if isinstance(key, str))
+            raise UsageError(f"{self.path} has no {key}. Its keys are: {keys or 'none'}.")
+        return self.content[key]

@@ -1,73 +1,125 @@
-"""Opening a whole snapshot. A part whose code is gone does not keep the rest from loading."""
+"""Opening a snapshot with the classes that it names.
 
+A part whose code is gone does not keep the rest from loading.
+"""
+
+import inspect
 import io
 import pickle
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency
+from gymport.envs.errors import MissingDependency, UsageError
 
 from ....common.notices import notice
+from ....common.placeholders import Placeholder
 from .graph_names import counterpart
 from .reading import SnapshotUnpickler
+from .records import Description, records_in
 
-
-class Unavailable:
-    """Takes the place of a part that could not be rebuilt. Using it raises the reason."""
-
-    def __init__(self, reason: str) -> None:
-        self._reason = reason
-
-    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise _PartMissing(self._reason)
-
-    __call__ = _refuse
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__") or name == "_reason":
-            raise AttributeError(name)
-        self._refuse()
-
-    def __repr__(self) -> str:
-        return f"<{self._reason}>"
-
-
-class _PartMissing(MissingDependency):
-    pass
-
-
-def _unavailable(name: str, error: Exception) -> Unavailable:
-    if isinstance(error, _PartMissing):
-        return Unavailable(str(error))
-    reason = f"The snapshot's {name} cannot be rebuilt: {error}"
-    notice(f"{reason} (the rest of the snapshot is loaded)")
-    return Unavailable(reason)
+_LOST = "The snapshot's"
+_NO_RECORDING = {"record_video": False, "record_log": False}
 
 
 class _Restorer(SnapshotUnpickler):
+    """With `hosted`, Lasagne's and TensorFlow's names mean themselves and not our counterparts."""
+
+    def __init__(self, stream: io.BytesIO, folder: Path | None, hosted: bool) -> None:
+        super().__init__(stream, folder)
+        self._hosted = hosted
+        self.dispatch[pickle.REDUCE[0]] = _Restorer._call  # type: ignore[assignment]
+
+    def inner(self, stream: io.BytesIO) -> SnapshotUnpickler:
+        return _Restorer(stream, self._folder, self._hosted)
+
+    def lost(self, name: str, error: Exception) -> Placeholder:
+        if str(error).startswith(_LOST):  # It was built from another lost part.
+            return Placeholder(str(error))
+        reason = f"{_LOST} {name} cannot be rebuilt: {error}"
+        notice(f"{reason} (the rest of the snapshot is loaded)")
+        return Placeholder(reason)
+
     def look_up(self, module: str, name: str) -> Any:
+        home = module
         if module.startswith("numpy._core") and np.__version__.startswith("1."):
-            module = module.replace("_core", "core", 1)
+            home = module.replace("_core", "core", 1)
+        if not self._hosted and (ours := counterpart(module, name)):
+            return ours
         try:
-            return counterpart(module, name) or pickle._Unpickler.find_class(self, module, name)
+            found = pickle._Unpickler.find_class(self, home, name)
+            return found() if isinstance(found, Placeholder) else found  # The call says why.
         except (ImportError, AttributeError) as error:
-            return _unavailable(f"{module}.{name}", error)
+            return self.lost(f"{module}.{name}", error)
 
     def create(self, kind: Any, args: Any, kwargs: Any) -> Any:
-        return kind if isinstance(kind, Unavailable) else kind.__new__(kind, *args, **kwargs)
+        return kind if isinstance(kind, Placeholder) else kind.__new__(kind, *args, **kwargs)
+
+    def _call(self) -> None:
+        args = self.stack.pop()
+        lost = [one for one in (self.stack[-1], *args) if isinstance(one, Placeholder)]
+        self.stack[-1] = lost[0] if lost else self.stack[-1](*args)
 
     def fill(self) -> None:
         target, depth = self.stack[-2], len(self.stack)
-        if isinstance(target, Unavailable):
+        if isinstance(target, Placeholder):
             self.stack.pop()
             return
         try:
             self.load_build()  # type: ignore[attr-defined]
         except Exception as error:  # This runs a Serializable's constructor.
             del self.stack[depth - 1 :]
-            self.replace_top(_unavailable(type(target).__name__, error))
+            self.replace_top(self.lost(type(target).__name__, error))
 
 
-def restore(data: bytes) -> Any:
-    return _Restorer(io.BytesIO(data)).load()
+def restore(data: bytes, folder: Path | None = None, hosted: bool = False) -> Any:
+    return _Restorer(io.BytesIO(data), folder, hosted).load()
+
+
+class _PartRestorer(_Restorer):
+    """Runs only the constructors that one part needs, and lets their errors through."""
+
+    def __init__(self, snapshot: Description, key: str, hosted: bool) -> None:
+        super().__init__(io.BytesIO(snapshot.data), snapshot.path.parent, hosted)
+        needed = records_in([snapshot.part(key)])
+        others = records_in([snapshot.content]) - needed
+        self._title = f"The {key} in {snapshot.path}"
+        self._needed_names = {record.dotted_name for record in needed}
+        # NumPy's types are filled in any case, since the arrays in the stream are read by them.
+        self._skips = (x in others and not x.module.startswith("numpy") for x in snapshot.filled)
+
+    def lost(self, name: str, error: Exception) -> Placeholder:
+        if name not in self._needed_names:
+            return Placeholder(f"{_LOST} {name} cannot be rebuilt: {error}")
+        if name.startswith("__main__."):
+            raise UsageError(
+                f"{self._title} needs {name}, which its launcher defined. Open the snapshot from "
+                "a script that defines it too."
+            )
+        advice = "" if "gymport" in str(error) else ". Run this from the project's folder."
+        raise MissingDependency(f"{self._title} needs {name}: {error}{advice}") from error
+
+    def fill(self) -> None:
+        target, state = self.stack[-2:]
+        if next(self._skips) or isinstance(target, Placeholder):
+            self.stack.pop()
+            return
+        if isinstance(state, dict) and "__args" in state:
+            self.stack[-1] = _without_recording(type(target), state)
+        self.load_build()  # type: ignore[attr-defined]
+
+
+def _without_recording(kind: type, state: dict[str, Any]) -> dict[str, Any]:
+    """A GymEnv would write its statistics and videos into the folder of the old run."""
+    names = inspect.getfullargspec(kind.__init__).args[1:]  # type: ignore[misc]
+    if not _NO_RECORDING.keys() <= set(names):
+        return state
+    args = [_NO_RECORDING.get(name, x) for name, x in zip(names, state["__args"], strict=False)]
+    return state | {"__args": (*args, *state["__args"][len(args) :])}
+
+
+def restore_part(snapshot: Description, key: str, hosted: bool = False) -> Any:
+    """The value under one key of a snapshot."""
+    content = _PartRestorer(snapshot, key, hosted).load()
+    return content[key] if isinstance(content, dict) else content

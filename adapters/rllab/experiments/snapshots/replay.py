@@ -1,0 +1,192 @@
+"""The env and the policy of a snapshot, for the commands that play and measure them."""
+
+import contextlib
+import importlib
+import importlib.util
+import math
+import sys
+from collections.abc import Iterator
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from gymport.envs.errors import UsageError
+
+from ....common.streams import PrivateStreams
+from ....legacy import activation, settings
+from ....legacy.rllab_choice import AUTO, BUILTIN, hosted_rllab
+from ...bridge.incoming import proxy_layers
+from ...bridge.space_conversion import translate
+from .policy_reader import NeedsCode, read_policy
+from .records import Description, Record, numpy_value, records_in
+from .restoring import restore_part
+
+# Commands give the env the seed itself, and the global generators the seed plus 2**32.
+_POLICY_STREAM = 2**33
+
+_sessions = contextlib.ExitStack()
+
+
+def _is_hosted(snapshot: Description) -> bool:
+    """Whether a project's own rllab opens this snapshot, as it would run a script in its place."""
+    chosen = settings.current
+    chosen.uses_rllab = True
+    chosen.script_folder = chosen.script_folder or str(snapshot.path.resolve().parent)
+    if snapshot.is_ours and chosen.rllab == AUTO:
+        chosen.rllab = BUILTIN
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
+    importlib.invalidate_caches()
+    return hosted_rllab() is not None and not snapshot.is_ours
+
+
+def _find_modules(modules: set[str], snapshot: Path) -> None:
+    """rllab wrote its runs below the project's folder, so that is among a snapshot's parents."""
+    roots = {module.partition(".")[0] for module in modules} - sys.modules.keys()
+    for root in sorted(filter(str.isidentifier, roots)):
+        if importlib.util.find_spec(root) is None:
+            parents = snapshot.resolve().parents
+            homes = [x for x in parents if (x / root).is_dir() or (x / f"{root}.py").is_file()]
+            sys.path += map(str, homes[:1])
+
+
+def _open_session() -> None:
+    """A TensorFlow policy is built and played in the default session, which therefore stays."""
+    tf = importlib.import_module("tensorflow")
+    if tf.get_default_session() is None:
+        _sessions.enter_context(tf.Session())
+
+
+def _restored(snapshot: Description, key: str, method: str) -> Any:
+    hosted = _is_hosted(snapshot)
+    modules = {record.module for record in records_in([snapshot.part(key)])}
+    has_graph = hosted and any(x.startswith(("sandbox.rocky.tf.", "tensorflow")) for x in modules)
+    if has_graph:
+        settings.current.tf1 = True
+    activation.activate()
+    _find_modules(modules, snapshot.path)
+    if has_graph:
+        _open_session()
+    with contextlib.redirect_stdout(sys.stderr):  # rllab's constructors log their spaces.
+        part = restore_part(snapshot, key, hosted)
+    if not hasattr(part, method):
+        raise UsageError(f"{snapshot.path} has no {key}: it holds a {type(part).__name__}.")
+    return part
+
+
+def load_env(path: Path, /) -> Any:
+    """The snapshot's own env. It records nothing into the folder of its run."""
+    return _restored(Description(path), "env", "step")
+
+
+def _plain(value: Any) -> Any:
+    return numpy_value(value) if isinstance(value, Record) else value
+
+
+def _state(snapshot: Description, key: str) -> dict[str, Any]:
+    part = snapshot.content.get(key) if isinstance(snapshot.content, dict) else None
+    state = getattr(part, "state", None)
+    return state if isinstance(state, dict) else {}
+
+
+def path_length(path: Path) -> int | None:
+    """The `max_path_length` at which the snapshot's algorithm cut its episodes, if it is known."""
+    state = _state(Description(path), "algo")
+    stored = state | state.get("__kwargs", {}) | state.get("__attributes", {})
+    length = _plain(stored.get("max_path_length"))
+    return math.ceil(length) if isinstance(length, Real) and 0 < float(length) < math.inf else None
+
+
+def _normalizers(snapshot: Description) -> Iterator[dict[str, Any]]:
+    """The state of each `normalize` around the snapshot's env."""
+    state = _state(snapshot, "env")
+    while isinstance(state, dict) and state.get("__args"):
+        if "_obs_mean" in state and len(state["__args"]) > 2:
+            yield state
+        state = getattr(state["__args"][0], "state", None)
+
+
+def _outline(space: Any) -> tuple[str, int]:
+    return ("Discrete" if hasattr(space, "n") else "other", int(space.flat_dim))
+
+
+class SnapshotPolicy:
+    """Plays a snapshot's policy in a Gymnasium env with these spaces.
+
+    It draws its actions as in training, or without `sample` takes the most likely one. If it was
+    trained under `normalize`, it scales what goes in and out as that did, unless `env` does so.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        observation_space: gymnasium.Space,
+        action_space: gymnasium.Space,
+        env: Any = None,
+    ) -> None:
+        snapshot = Description(path)
+        self.policy, self.sample = _policy_of(snapshot), True
+        self._observations = translate(observation_space)
+        self._actions = translate(action_space, for_actions=True)
+        self._check_fit(path, observation_space, action_space)
+        self._streams: Any = contextlib.nullcontext()
+        self._bounds: Any = None
+        self._statistics: Any = None
+        layers = proxy_layers(getattr(getattr(env, "unwrapped", None), "rllab_env", None))
+        normalizers = [vars(x) for x in layers if hasattr(x, "_normalize_obs")]
+        for state in _normalizers(snapshot):
+            if isinstance(action_space, gymnasium.spaces.Box) and not normalizers:
+                self._bounds = self._finite_bounds(path, action_space)
+            if state["__args"][2] and not any(one["_normalize_obs"] for one in normalizers):
+                self._statistics = _plain(state["_obs_mean"]), _plain(state["_obs_var"])
+
+    def _check_fit(self, path: Path, observation_space: Any, action_space: Any) -> None:
+        if getattr(self.policy, "_env_spec", None) is None:
+            return
+        own = self.policy.observation_space, self.policy.action_space
+        given = self._observations.space, self._actions.space
+        if list(map(_outline, own)) != list(map(_outline, given)):
+            raise UsageError(
+                f"The policy in {path} observes {own[0]} and acts in {own[1]}, but the env has "
+                f"{observation_space} and {action_space}. Use the env and settings of its training."
+            )
+
+    @staticmethod
+    def _finite_bounds(path: Path, space: gymnasium.spaces.Box) -> tuple[Any, Any]:
+        if not space.is_bounded():
+            raise UsageError(
+                f"The policy in {path} was trained under normalize, which cannot scale its actions "
+                f"to {space}. Use the env of its training."
+            )
+        return space.low.ravel(), space.high.ravel()
+
+    def reset(self, seed: int | None = None) -> None:
+        if seed is not None:
+            self._streams = PrivateStreams(seed + _POLICY_STREAM)
+        self.policy.reset()
+
+    def __call__(self, observation: Any) -> Any:
+        seen = self._observations.to_rllab(observation)
+        if self._statistics is not None:
+            mean, variance = self._statistics
+            seen = (np.ravel(seen) - mean) / (np.sqrt(variance) + 1e-8)
+        with self._streams:
+            action, info = self.policy.get_action(seen)
+        if not self.sample:
+            action = np.argmax(info["prob"]) if "prob" in info else info.get("mean", action)
+        if self._bounds is not None:
+            low, high = self._bounds
+            action = np.clip(low + (np.ravel(action) + 1.0) * 0.5 * (high - low), low, high)
+        if hasattr(self._actions.space, "low"):
+            action = np.reshape(action, self._actions.space.shape)
+        return self._actions.to_gymnasium(action)
+
+
+def _policy_of(snapshot: Description) -> Any:
+    if not _is_hosted(snapshot):  # A project may have changed the stock policies.
+        with contextlib.suppress(NeedsCode):
+            return read_policy(snapshot)
+    return _restored(snapshot, "policy", "get_action")
