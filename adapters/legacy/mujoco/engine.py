@@ -1,0 +1,51 @@
+"""The `mujoco` package. Where it is not installed, its first use says how to get it."""
+
+from typing import Any
+
+from gymport.envs.errors import MissingDependency, require
+
+from ...common.placeholders import Placeholder
+
+mujoco: Any
+try:
+    mujoco = require("mujoco", "mujoco")
+except MissingDependency as error:
+    mujoco = Placeholder(str(error))
+
+# The kinds of element that have names: each one's count in a model, and its type.
+_KINDS = {
+    "actuator": ("nu", "mjOBJ_ACTUATOR"),
+    "body": ("nbody", "mjOBJ_BODY"),
+    "camera": ("ncam", "mjOBJ_CAMERA"),
+    "geom": ("ngeom", "mjOBJ_GEOM"),
+    "joint": ("njnt", "mjOBJ_JOINT"),
+    "light": ("nlight", "mjOBJ_LIGHT"),
+    "mesh": ("nmesh", "mjOBJ_MESH"),
+    "numeric": ("nnumeric", "mjOBJ_NUMERIC"),
+    "sensor": ("nsensor", "mjOBJ_SENSOR"),
+    "site": ("nsite", "mjOBJ_SITE"),
+    "tendon": ("ntendon", "mjOBJ_TENDON"),
+}
+# The entries in qpos and in qvel of a free joint, a ball, a slide and a hinge.
+POSITIONS, VELOCITIES = (7, 4, 1, 1), (6, 3, 1, 1)
+
+
+def release() -> tuple[int, ...]:
+    return tuple(int(part) for part in mujoco.__version__.split(".")[:2])
+
+
+def names_in(model: Any) -> dict[str, list[str]]:
+    """The names of each kind of element, by id. An element without one has the empty name."""
+    return {
+        kind: [
+            mujoco.mj_id2name(model, getattr(mujoco.mjtObj, constant), index) or ""
+            for index in range(getattr(model, count))
+        ]
+        for kind, (count, constant) in _KINDS.items()
+    }
+
+
+def forward(model: Any, data: Any) -> None:
+    """`mj_forward` as it was when it also normalised the quaternions in `qpos`."""
+    mujoco.mj_normalizeQuat(model, data.qpos)
+    mujoco.mj_forward(model, data)

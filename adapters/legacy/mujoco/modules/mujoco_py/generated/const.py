@@ -1,0 +1,3 @@
+from gymport.adapters.legacy.mujoco import constants
+
+__whole__ = constants

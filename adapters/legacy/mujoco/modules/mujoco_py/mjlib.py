@@ -1,0 +1,5 @@
+from gymport.adapters.legacy.mujoco.functions import EarlyFunctions
+
+__all__ = ["mjlib"]
+
+mjlib = EarlyFunctions()

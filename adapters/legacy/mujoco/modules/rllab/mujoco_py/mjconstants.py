@@ -1,0 +1,3 @@
+from gymport.adapters.legacy.mujoco.modules.mujoco_py import mjconstants
+
+__whole__ = mjconstants

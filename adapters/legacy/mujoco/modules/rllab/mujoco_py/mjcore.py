@@ -1,0 +1,20 @@
+from gymport.adapters.legacy.mujoco.early import MjData, register_license
+from gymport.adapters.legacy.mujoco.early import RllabModel as MjModel
+from gymport.adapters.legacy.mujoco.model_files import ModelError as MjError
+from gymport.adapters.legacy.mujoco.viewers import EarlyCamera as MJVCAMERA
+from gymport.adapters.legacy.mujoco.viewers import Handle
+
+__all__ = [
+    "MJRCONTEXT",
+    "MJROPTION",
+    "MJRRECT",
+    "MJVCAMERA",
+    "MJVOBJECTS",
+    "MJVOPTION",
+    "MjData",
+    "MjError",
+    "MjModel",
+    "register_license",
+]
+
+MJRCONTEXT = MJROPTION = MJRRECT = MJVOBJECTS = MJVOPTION = Handle
