@@ -118,11 +118,14 @@ class EarlyViewer(_Viewer):
 
     def get_image(self) -> tuple[bytes, int, int]:
         """The RGB bytes from the bottom row up, the width and the height."""
+        return self.read().tobytes(), *self.get_dimensions()
+
+    def read(self, depth: bool = False) -> Any:
         if self._canvas is None:
             self.render()
         if self._canvas is None:
             raise UsageError("The viewer has no model to draw. Call set_model() first.")
-        return self._canvas.read().tobytes(), *self._canvas.size
+        return self._canvas.read(depth)
 
     def loop_once(self) -> None:
         self.render()

@@ -1,5 +1,5 @@
 from gymnasium.envs.toy_text.taxi import MAP
 
-from gymport.adapters.gym.standin.builtin import TaxiEnv
+from gymport.adapters.gym.standin.builtin import TaxiEnv, TaxiV2Env
 
-__all__ = ["MAP", "TaxiEnv"]
+__all__ = ["MAP", "TaxiEnv", "TaxiV2Env"]

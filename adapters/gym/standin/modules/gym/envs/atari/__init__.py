@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.atari import AtariEnv
+
+__all__ = ["AtariEnv"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.mujoco.v2 import HalfCheetahEnv
+
+__all__ = ["HalfCheetahEnv"]

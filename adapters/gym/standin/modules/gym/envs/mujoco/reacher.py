@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.mujoco.v2 import ReacherEnv
+
+__all__ = ["ReacherEnv"]
