@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from gymport.envs.errors import UsageError, unknown_name
 
-from .emulator.library import is_retro_game, plain_id
+from .emulator.library import is_retro_game
+from .ids import plain_id
 
 if TYPE_CHECKING:
     from .display.layouts import Scene

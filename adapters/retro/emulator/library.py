@@ -2,9 +2,10 @@
 
 import difflib
 import importlib.util
+import itertools
 import os
-import re
 import sys
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -12,11 +13,8 @@ import gymnasium
 
 from gymport.envs.errors import UsageError, require, unknown_name
 
-_SYSTEMS = (
-    "32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs|PCEngine"
-    "|Saturn|SCD|Sms|Snes"
-)
-_GAME_ID = re.compile(rf"[^:]+-({_SYSTEMS})(-v\d+)?", re.IGNORECASE)
+from ...legacy.names import OldModule
+from ..ids import looks_like_game, plain_id, spellings
 
 
 class MissingGameFile(UsageError, FileNotFoundError):
@@ -26,23 +24,20 @@ class MissingGameFile(UsageError, FileNotFoundError):
 def import_retro() -> ModuleType:
     """stable-retro, which is `retro` up to 0.9.5, and warns about that name in 1.0."""
     old = importlib.util.find_spec("stable_retro") is None and importlib.util.find_spec("retro")
-    return require("retro" if old else "stable_retro", "retro")
+    module = require("retro" if old else "stable_retro", "retro")
+    # Where `retro` is the stand-in for gym-retro, that has moved 0.9.5 to the newer name.
+    return sys.modules["stable_retro"] if isinstance(module, OldModule) else module
 
 
 def _retro_is_loaded() -> bool:
     return "stable_retro" in sys.modules or "retro" in sys.modules
 
 
-def plain_id(game: str) -> str:
-    """The id without the `-v0` that stable-retro 0.9.8 added."""
-    return game.removesuffix("-v0")
-
-
 def is_retro_game(name: object) -> bool:
     """Whether this id means an emulated game. It imports nothing, and needs no stable-retro."""
     if not isinstance(name, str) or name in gymnasium.registry:
         return False
-    if _GAME_ID.fullmatch(name):
+    if looks_like_game(name):
         return True
     # A custom integration may have any name, but only a program that imported retro can add one.
     return _retro_is_loaded() and _installed_id(name, import_retro().data.Integrations.ALL) != ""
@@ -50,11 +45,12 @@ def is_retro_game(name: object) -> bool:
 
 def _installed_id(game: str, inttype: Any) -> str:
     data = import_retro().data
-    spellings = dict.fromkeys([game, plain_id(game), f"{plain_id(game)}-v0"])
     for files in ([f"rom{extension}" for extension in data.EMU_EXTENSIONS], ["rom.sha"]):
-        for spelling in spellings:
-            if any(data.get_file_path(spelling, file, inttype) for file in files):
-                return spelling
+        for spelling, file in itertools.product(spellings(game), files):
+            if path := data.get_file_path(spelling, file, inttype):
+                # Under `legacy_imports` every spelling is found, so the folder has to tell.
+                folder = Path(path).parent.name
+                return folder if folder in spellings(game) else spelling
     return ""
 
 
@@ -63,7 +59,8 @@ def find_rom(game: str, inttype: Any) -> tuple[str, str]:
     retro = import_retro()
     installed = _installed_id(game, inttype)
     if not installed:
-        raise unknown_name("game", game, map(plain_id, _similar_games(game, inttype)))
+        similar = map(plain_id, _similar_games(game, inttype))
+        raise MissingGameFile(str(unknown_name("game", game, similar)))
     try:
         return installed, retro.data.get_romfile_path(installed, inttype)
     except FileNotFoundError:

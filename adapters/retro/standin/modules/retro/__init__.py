@@ -1,0 +1,51 @@
+"""gym-retro 0.8, on stable-retro's emulator."""
+
+from typing import Any
+
+from gymport.adapters.convert import to_gym
+from gymport.adapters.retro.emulator import library
+from gymport.adapters.retro.standin.living import stable_retro
+from gymport.adapters.retro.standin.other_envs import is_other_env, open_other_env
+
+from .retro_env import RetroEnv
+
+__all__ = [
+    "Actions",
+    "Movie",
+    "Observations",
+    "RetroEmulator",
+    "RetroEnv",
+    "State",
+    "get_core_path",
+    "get_romfile_system",
+    "get_system_info",
+    "make",
+]
+__version__ = "0.8.0"
+
+_stable = stable_retro()
+
+Actions = _stable.Actions
+Movie = _stable.Movie
+Observations = _stable.Observations
+RetroEmulator = _stable.RetroEmulator
+State = _stable.State
+ROOT_DIR = _stable.ROOT_DIR
+core_path = _stable.core_path
+get_core_path = _stable.get_core_path
+get_romfile_system = _stable.get_romfile_system
+get_system_info = _stable.get_system_info
+
+
+def make(
+    game: str,
+    state: Any = State.DEFAULT,
+    inttype: Any = _stable.data.Integrations.DEFAULT,
+    **kwargs: Any,
+) -> Any:
+    """An emulated game, or any other env on a gamepad, with the API of gym 0.21."""
+    if is_other_env(game):
+        return to_gym(open_other_env(game, state, multi_rewards=True, **kwargs))
+    inttype = library.fixed_integrations(inttype)
+    library.find_rom(game, inttype)
+    return RetroEnv(game, state, inttype=inttype, **kwargs)

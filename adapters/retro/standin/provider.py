@@ -1,0 +1,101 @@
+"""`import retro` as a provider. It stands on stable-retro, which a script for that gets itself."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+
+from ...legacy import settings
+from ...legacy.lookup import current_import, is_installed, real_spec
+from ...legacy.patches import Patches
+from ...legacy.program import Program
+from ...legacy.provider import Provider
+from . import living
+from .dialect import GYM_RETRO, STABLE_RETRO, dialect_of
+
+_FOR_STABLE_RETRO = (
+    "stable-retro has its own, with five results from step(). To use that, give --gym-api 0.26."
+)
+
+
+def chosen_dialect(program: Program) -> str | None:
+    """The API that this program gets, or None if neither the user nor the program tells."""
+    if settings.current.gym_api_given:
+        return STABLE_RETRO if settings.current.gym_api == "0.26" else GYM_RETRO
+    if program.as_module and program.target.partition(".")[0] == "retro":
+        return STABLE_RETRO  # One of stable-retro's tools, such as retro.import.
+    return dialect_of(program.sources)
+
+
+class GymRetro(Provider):
+    roots = ("retro",)
+    modules = Path(__file__).with_name("modules")
+    extra = "retro"
+    refusals = {
+        "retro": _FOR_STABLE_RETRO,
+        "retro.examples": "Copy the example from openai/retro into your project.",
+    }
+    _program: Program | None = None
+
+    def activate(self, patches: Patches) -> None:
+        patches.undo.callback(vars(self).pop, "_program", None)
+        patches.undo.callback(living.give_name_back)
+        for package in "retro", "stable_retro":
+            patches.after_import(package, functools.partial(living.make_any_env, patches))
+            patches.after_import(f"{package}.data", functools.partial(living.both_ids, patches))
+
+    def prepare(self, program: Program) -> None:
+        self._program = program
+        # Its workers may be the first to import retro, and they cannot read the program.
+        if program.uses("retro", "retro_contest", "baselines"):
+            self._decide(chosen_dialect(program))
+
+    def serves(self, root: str) -> bool:
+        """Where stable-retro is missing it serves too, in order to name the extra."""
+        if not is_installed(root):
+            return True
+        return _is_stable_retro(real_spec(root)) and self._dialect() == GYM_RETRO
+
+    def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        if _has_emulator():
+            return super().find_spec(name, path)
+        return self.refuse()
+
+    def way_forward(self, name: str) -> str:
+        if _has_emulator():
+            return super().way_forward(name)
+        return 'It needs stable-retro. In a clone of gymport, run: pip install ".[retro]"'
+
+    def _decide(self, dialect: str | None) -> None:
+        settings.current.retro_api = dialect
+        settings.pass_on()
+
+    def _dialect(self) -> str:
+        if settings.current.retro_api is not None:
+            return settings.current.retro_api
+        wanted, importer = current_import()
+        main = getattr(sys.modules["__main__"], "__file__", None)
+        programs = [self._program or Program(main or importer, sys.path)]
+        if not Path(importer).is_relative_to(Path(__file__).parents[2]):
+            programs.append(Program(importer, sys.path))
+        found = next(filter(None, map(chosen_dialect, programs)), None)
+        if wanted is not None:  # Otherwise somebody only asks whether it exists.
+            self._decide(found or GYM_RETRO)
+        return found or GYM_RETRO
+
+
+def _has_emulator() -> bool:
+    return is_installed("stable_retro") or is_installed("retro")
+
+
+def _is_stable_retro(spec: ModuleSpec | None) -> bool:
+    """The user's own module of that name wins, and so does a real gym-retro."""
+    folder = Path(getattr(spec, "origin", "")).parent
+    env_module = folder / "retro_env.py"
+    if env_module.is_file():
+        return b"gymnasium" in env_module.read_bytes()
+    return folder.name == "retro" and folder.with_name("stable_retro").is_dir()
+
+
+PROVIDER = GymRetro()
