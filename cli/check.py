@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
+from .subjects import find_subject, rllab_option
 
 FAULT_STATUS = 1
 
@@ -18,6 +19,7 @@ _file = click.Path(path_type=Path, dir_okay=False)
 @click.command("check")
 @click.argument("target")
 @env_option
+@rllab_option
 @click.option(
     "--episodes", type=int, help="Episodes to play.  [default: 5, or as many as fill --max-steps]"
 )
@@ -37,8 +39,9 @@ _file = click.Path(path_type=Path, dir_okay=False)
 def command(target: str, env_settings: dict[str, Any], as_json: bool, **options: Any) -> int:
     """Check that an env is sound, and behaves the same through every adapter.
 
-    TARGET is an env id, file.py:Class or module:Class, in any supported API. The exit status is 0
-    if all checks hold, 1 if the env has a fault, and 2 for a mistake in the command.
+    TARGET is an env id, a retro game, file.py:Class or module:Class, in any supported API. A run
+    folder or an rllab snapshot stands for its env. The exit status is 0 if all checks hold, 1 if
+    the env has a fault, and 2 for a mistake in the command.
 
     \b
     Examples:
@@ -49,6 +52,7 @@ def command(target: str, env_settings: dict[str, Any], as_json: bool, **options:
     from gymport.adapters.conformance import run_checks
     from gymport.agents.progress import progress_bar
 
+    target, env_settings, *_ = find_subject(target, env_settings)
     with contextlib.redirect_stdout(sys.stderr):  # What the env prints stays out of the report.
         progress = partial(progress_bar, True, "check")
         report = run_checks(target, env_settings, progress=progress, **options)

@@ -6,7 +6,6 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import gymnasium
@@ -17,8 +16,7 @@ from gymport.envs.settings import whole_number
 from ..convert import detect_api, to_gymnasium
 from ..gym import make_gymnasium
 from ..gym.incoming import FromGym
-from ..retro import is_retro_game, make_retro
-from ..targets import build, load_object, names_code
+from ..targets import build, find_factory
 from .drivers import Driver, OldGymDriver, RllabDriver, seed_global_generators
 from .report import Failure
 from .trajectory import Place, reporting
@@ -73,10 +71,8 @@ class Subject:
             raise
 
     def _resolve(self) -> None:
-        if isinstance(self.target, str) and names_code(self.target):
-            self.target = load_object(self.target)
-        elif isinstance(self.target, str) and is_retro_game(self.target):
-            self.target = partial(_make_game, self.target)
+        if isinstance(self.target, str):
+            self.target = find_factory(self.target) or self.target
         if callable(self.target) and "max_episode_steps" in self.settings:  # noqa: SIM102
             if "max_episode_steps" not in inspect.signature(self.target).parameters:
                 limit = self.settings.pop("max_episode_steps")
@@ -85,7 +81,7 @@ class Subject:
     def _make(self, render_mode: str | None) -> tuple[Any, int | None]:
         """A new env that no adapter has touched, and the time limit that its caller must keep."""
         settings = copy.deepcopy(self.settings)  # An env may count in a list that it was given.
-        if isinstance(self.target, str) and not names_code(self.target):
+        if isinstance(self.target, str):
             # Gymnasium's checker would stop at a fault before it can be located.
             wanted = {"render_mode": render_mode} if render_mode else {}
             env: Any = make_gymnasium(
@@ -158,7 +154,3 @@ def _why_no_pictures(env: gymnasium.Env) -> str | None:
     if uses_mujoco and headless and os.environ.get("MUJOCO_GL") not in ("egl", "osmesa"):
         return "MuJoCo needs a screen to draw, or MUJOCO_GL set to egl or osmesa."
     return None
-
-
-def _make_game(name: str, /, **settings: Any) -> Any:
-    return make_retro(game=name, **settings)

@@ -46,7 +46,7 @@ class Game:
             raise UsageError(f"game must be an id or a function that makes an env, not {game!r}.")
         settings = dict(settings)
         one_of("render_mode", settings.pop("render_mode", "rgb_array"), ["rgb_array"])
-        if not library.is_retro_game(game):
+        if os.path.isfile(game) or not library.is_retro_game(game):
             game = game.removeprefix("gymport.envs:")
             return cls(game, state, players, settings, source=gymnasium.registry.get(game))
         known = inspect.signature(library.import_retro().RetroEnv).parameters.keys()
@@ -115,11 +115,12 @@ class Game:
             from ..pettingzoo import platoon
 
             return platoon.parallel_env(self.name, render_mode="rgb_array", **settings)
-        if self.source is not None:
-            return gymnasium.make(self.source, render_mode="rgb_array", **settings)
-        from ..targets import make_target
+        from ..makers import explaining_settings, make_env_or_game
 
-        return make_target(self.name, settings, render_mode="rgb_array")
+        if self.source is None:
+            return make_env_or_game(self.name, settings, render_mode="rgb_array")
+        with explaining_settings(self.name, settings):
+            return gymnasium.make(self.source, render_mode="rgb_array", **settings)
 
     def reduce(self, console: Console) -> tuple[Any, ...]:
         """How an emulator pickles. stable-retro's way fails, or silently starts the game again."""

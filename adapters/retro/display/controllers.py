@@ -1,9 +1,7 @@
 """Whoever holds a pad in `play`: the keyboard, chance, a function or an SB3 model."""
 
 import os
-import zipfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,9 @@ from gymnasium import spaces
 
 from gymport.envs.errors import UsageError, require
 
+from ...common import naming
 from ...common.policy import Player
+from ...common.sb3_models import ModelPolicy, is_model_file, load_model
 from ..console import Console, checked_action
 from ..frameskip import FRAME_SKIP
 from ..gamepad.env_console import EnvConsole
@@ -148,16 +148,6 @@ def _view_of(model: Any, name: str, console: Console) -> View:
     return view
 
 
-def _load_model(path: Path) -> Any:
-    if not zipfile.is_zipfile(path):
-        raise UsageError(f"{path} is missing, or is not a model that SB3 saved.")
-    # Of SB3's algorithms only PPO and A2C take buttons, and they share their policy classes.
-    try:
-        return require("stable_baselines3", "retro").PPO.load(path, device="cpu")
-    except (AssertionError, KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{path} is not a PPO or A2C model that SB3 saved.") from error
-
-
 def make_controller(
     policy: Any, console: Console, seat: int, find_policy: FindPolicy | None
 ) -> Controller:
@@ -165,9 +155,10 @@ def make_controller(
     name = os.fspath(policy) if named else getattr(policy, "__name__", type(policy).__name__)
     if named and name in ("keyboard", "random"):
         return (Keyboard if name == "keyboard" else Chance)(name, console, seat)
-    if named and name.lower().endswith(".zip"):
-        policy = _load_model(Path(name))
-    elif named and find_policy is not None:
+    if named and (is_model_file(path := os.path.expanduser(name)) or path.lower().endswith(".zip")):
+        policy = load_model(path)
+    elif named:
+        find_policy = find_policy or naming.find_policy
         if isinstance(console, EnvConsole):
             policy = find_policy(name, console.game, console.roles[seat])
         else:
@@ -175,10 +166,7 @@ def make_controller(
     if hasattr(policy, "predict") and hasattr(policy, "action_space"):
         if not isinstance(console, EnvConsole) or policy.action_space != console.pads[seat].space:
             return PadModel(name, console, seat, policy)
-        model = policy
-        return EnvPolicy(
-            name, console, seat, lambda seen: model.predict(seen, deterministic=True)[0]
-        )
+        return EnvPolicy(name, console, seat, ModelPolicy(policy))
     if not callable(policy):
         raise UsageError(
             f'Unknown policy {policy!r}. Give "keyboard", "random", an SB3 model or its .zip file, '
