@@ -13,6 +13,9 @@ from gymnasium.envs.registration import parse_env_id
 
 from gymport.envs.errors import UsageError, unknown_name
 
+from ..legacy.lookup import is_installed
+from .old_ids import NO_MODEL, OLD_IDS, OldId
+
 # Retired ids whose successor steps exactly as they did, given these arguments.
 UNCHANGED: dict[str, dict[str, Any]] = {
     "Blackjack-v0": {"sab": False},
@@ -39,18 +42,29 @@ _MOVED_OUT = (
 _PLUG_INS = ("ale_py", "gymnasium_robotics")
 
 
+def old_id(env_id: str) -> OldId | None:
+    """The id with its old class, unless it has none or the user has registered it anew."""
+    spec = gymnasium.registry.get(env_id)
+    home = spec and getattr(spec.entry_point, "__module__", spec.entry_point)
+    is_users = spec is not None and not str(home).startswith(("gymnasium", "ale_py", "shimmy"))
+    return None if is_users else OLD_IDS.get(env_id)
+
+
 def resolve_id(env_id: str) -> str:
     """The id under which Gymnasium has this env. A retired one gives its successor and a notice."""
     env_id = import_prefix(env_id)
     served_by = find_id(env_id)
     if served_by is None:
-        raise unknown_id(env_id, gymnasium.registry)
+        raise unknown_id(env_id, {**gymnasium.registry, **OLD_IDS})
     announce(env_id, served_by)
     return served_by
 
 
 def unknown_id(env_id: str, known: Iterable[str]) -> UsageError:
-    if env_id.rpartition("-v")[0] not in _MOVED_OUT:
+    name = env_id.rpartition("-v")[0]
+    if name in ("Striker", "Thrower"):
+        return UsageError(NO_MODEL)
+    if name not in _MOVED_OUT:
         return unknown_name("env id", env_id, known)
     return UsageError(
         f"{env_id} has moved out of gym. Install gym-legacy-toytext with pip's --no-deps, "
@@ -128,8 +142,8 @@ def _is_farama(spec: Any) -> bool:
 
 
 def _can_run(spec: Any) -> bool:
-    """MuJoCo ids before v4 stay registered, but need mujoco-py or only raise an error."""
+    """MuJoCo ids before v4 stay registered, but need the real mujoco-py or only raise an error."""
     if getattr(spec.entry_point, "__module__", None) == "gymnasium.envs":
         return False
     early_mujoco = _is_farama(spec) and ".envs.mujoco" in spec.entry_point and spec.version < 4
-    return not early_mujoco or importlib.util.find_spec("mujoco_py") is not None
+    return not early_mujoco or is_installed("mujoco_py")

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _STAND_IN = f"{__package__}.standin"
+NO_MODEL = (
+    "Gymnasium ships no model for Striker or Thrower. Install gym 0.21, whose own classes run on "
+    "gymport's mujoco_py."
+)
 
 
 @dataclass(frozen=True)

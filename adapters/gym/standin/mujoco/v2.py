@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 
 from ....common.placeholders import Placeholder
+from ...old_ids import NO_MODEL
 from .task import HUMANOID_FIELDS, Task, centre_of_mass, joined, read, scatter, squares
 
-StrikerEnv = ThrowerEnv = Placeholder(
-    "Gymnasium ships no model for Striker or Thrower. Install gym 0.21, whose own classes run on "
-    "gymport's mujoco_py."
-)
+StrikerEnv = ThrowerEnv = Placeholder(NO_MODEL)
 
 
 def mass_center(model: Any, sim: Any = None) -> Any:
