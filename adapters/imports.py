@@ -8,6 +8,7 @@ import sys
 
 from .legacy import activation, rllab_choice, settings
 from .legacy.activation import restore_imports
+from .legacy.errors import usage_error
 from .legacy.listing import name_table
 from .legacy.lookup import is_installed
 from .legacy.names import OldModule
@@ -43,9 +44,7 @@ def legacy_imports(
     forced = chosen.stand_in_gym if stand_in_gym is None else stand_in_gym
     problem = _problem_with(forced, gym_api)
     if problem:
-        from gymport.envs.errors import UsageError
-
-        raise UsageError(problem)
+        raise usage_error(problem)
     if rllab is not None:
         _choose_rllab(rllab_choice.checked_choice(rllab))
     chosen.stand_in_gym = forced
@@ -70,10 +69,8 @@ def _choose_rllab(choice: str) -> None:
     if not (activation.is_active() and "rllab" in sys.modules):
         chosen.rllab = choice
     elif choice not in (rllab_choice.AUTO, chosen.rllab):
-        from gymport.envs.errors import UsageError
-
         in_use = rllab_choice.hosted_rllab() or "gymport"
-        raise UsageError(
+        raise usage_error(
             f"This process already uses the rllab of {in_use}, and two cannot mix. "
             "Choose the rllab before anything imports it."
         )

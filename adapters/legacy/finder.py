@@ -30,7 +30,7 @@ class OldNameFinder(Hook):
             return None
         rewritten(spec)
         if waiting and spec is not None and spec.loader is not None:
-            _patch_once_run(spec, waiting)
+            patch_once_run(spec, waiting)
         return spec
 
 
@@ -39,7 +39,8 @@ def _may_be_old_code(root: str, path: Sequence[str] | None) -> bool:
     return path is None or root in OLD_LIBRARIES or not all(map(is_library, path))
 
 
-def _patch_once_run(spec: Any, patches: list[Patch]) -> None:
+def patch_once_run(spec: Any, patches: list[Patch]) -> None:
+    """Call each patch with the module of this spec, once that has run."""
     execute = spec.loader.exec_module
 
     def execute_and_patch(module: ModuleType) -> None:

@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 from . import settings
+from .errors import usage_error
 from .lookup import is_installed, real_spec
 
 AUTO, BUILTIN = "auto", "builtin"
@@ -53,19 +54,23 @@ def fix_choice() -> None:
         settings.pass_on()
 
 
+def look_near(file: str | os.PathLike[str]) -> None:
+    """Let `auto` find a copy in the folders above a file, as `gymport run` does for its script."""
+    if not settings.current.script_folder:
+        settings.current.script_folder = str(Path(file).resolve().parent)
+
+
 def checked_choice(choice: str | os.PathLike[str]) -> str:
     """What the settings store for a user's choice. A path may name the root or the package."""
-    from gymport.envs.errors import UsageError
-
     if isinstance(choice, str) and choice in (AUTO, BUILTIN):
         return choice
     given = Path(choice).expanduser().resolve()
     root = next((folder for folder in (given, given.parent) if holds_rllab(folder)), None)
     if root is None or not given.is_dir():
-        raise UsageError(
+        raise usage_error(
             f"There is no copy of rllab in {given}. Give auto, builtin, or the folder that holds "
             "rllab/, such as a clone of https://github.com/rll/rllab."
         )
     if not has_extra():
-        raise UsageError(f"Hosting the rllab in {root} needs an extra: {INSTALL_COMMAND}")
+        raise usage_error(f"Hosting the rllab in {root} needs an extra: {INSTALL_COMMAND}")
     return str(root)

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
-from . import settings
+from ..common.notices import remark
+from . import failures, settings
 from .names import NotProvided
 from .program import Program
 from .providers import all_providers
@@ -94,8 +95,20 @@ def run_script(
     earlier = sys.argv, list(sys.path), sys.modules["__main__"]
     sys.argv = [target, *arguments]
     try:
-        _prepare(Program(target, sys.path, as_module))
-        run_as_main(target, as_module)
+        with failures.collecting() as failed:
+            status = _run(Program(target, sys.path, as_module), ends_process)
+    finally:
+        if not ends_process:
+            sys.argv, sys.path[:], sys.modules["__main__"] = earlier
+    if len(failed) > 1:
+        remark(f"{len(failed)} experiments failed.")
+    return status or int(bool(failed))
+
+
+def _run(program: Program, ends_process: bool) -> int:
+    try:
+        _prepare(program)
+        run_as_main(program.target, program.as_module)
     except SystemExit as stop:
         return _exit_status(stop.code)
     except KeyboardInterrupt as interrupt:
@@ -109,9 +122,6 @@ def run_script(
             raise UsageError(f"{error}{_where(error)}") from error
         print_traceback(error)
         return 1
-    finally:
-        if not ends_process:
-            sys.argv, sys.path[:], sys.modules["__main__"] = earlier
     return 0
 
 

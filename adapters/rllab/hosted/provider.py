@@ -5,48 +5,85 @@ import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 
 from ...legacy import settings
+from ...legacy.finder import patch_once_run
 from ...legacy.lookup import real_spec
 from ...legacy.patches import Patches
 from ...legacy.program import Program
 from ...legacy.provider import Provider
-from ...legacy.rllab_choice import fix_choice, hosted_rllab
-from . import personal_config
+from ...legacy.rllab_choice import AUTO, fix_choice, hosted_rllab
+from . import add_ons, personal_config
+
+_PACKAGES = ("rllab", "sandbox")
 
 
 class HostedRllab(Provider):
-    roots = ("rllab", "sandbox")
+    roots = (*_PACKAGES, "env_utils", "gym_env")
+    modules = Path(__file__).with_name("modules")
     extra = "rllab"
 
     def activate(self, patches: Patches) -> None:
         self._patches = patches
-        if settings.current.rllab != "auto":
+        if settings.current.rllab != AUTO:
             self._add_root()
 
     def prepare(self, program: Program) -> None:
-        self._add_root()
+        if root := hosted_rllab():
+            self._add_root()
+            settings.current.add_ons = add_ons.find_add_ons(program, root)
 
     def serves(self, root: str) -> bool:
-        return hosted_rllab() is not None
+        return hosted_rllab() is not None and (root in _PACKAGES or super().serves(root))
 
     def owns(self, name: str) -> bool:
-        return self.serves(name)
+        return self.serves(name.partition(".")[0])
 
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        root = hosted_rllab()
-        assert root is not None
-        if name in self.roots:
-            fix_choice()
-            self._add_root()
-            settings.announce("rllab", f"hosting the rllab in {root}.")
-            return PathFinder.find_spec(name, [str(root)])
+        root = Path(str(hosted_rllab()))
+        if name.partition(".")[0] not in _PACKAGES:
+            return super().find_spec(name, path)
+        if name in _PACKAGES:
+            return self._package_spec(name, root)
         spec = real_spec(name, path)
-        if name == "rllab.config" and spec:
+        if spec is None:
+            if name == "rllab.config_personal":
+                return personal_config.template_spec(name, root)
+            return add_ons.add_on_spec(name) if name.rpartition(".")[0] == "sandbox" else None
+        if name == "rllab.config":
             personal_config.keep_from_writing(spec)
-        if name == "rllab.config_personal" and spec is None:
-            return personal_config.template_spec(name, root)
+        elif spec.loader is not None:
+            patch_once_run(spec, [self._adapt])
         return spec
+
+    def _package_spec(self, name: str, root: Path) -> ModuleSpec | None:
+        fix_choice()
+        self._add_root()
+        settings.announce("rllab", f"hosting the rllab in {root}.")
+        spec = PathFinder.find_spec(name, [str(root)])
+        if name == "rllab":
+            return spec
+        # A project's own sandbox adds to the copy's.
+        folders = [str(Path(entry, name).resolve()) for entry in (str(root), *sys.path)]
+        spec = spec or add_ons.package_spec(name, [])
+        spec.submodule_search_locations = list(dict.fromkeys(filter(os.path.isdir, folders)))
+        return spec
+
+    def _adapt(self, module: ModuleType) -> None:
+        # These are imported late, since every child process loads this file.
+        if "to_local_command" in vars(module):
+            from .launching import adapt_launcher
+
+            adapt_launcher(self._patches, module)
+        elif module.__name__ == "rllab.sampler.stateful_pool":
+            from .safeguards import tie_workers_to_parent
+
+            tie_workers_to_parent(module)
+        elif module.__name__ == "rllab.misc.logger":
+            from .safeguards import write_snapshots_whole
+
+            write_snapshots_whole(module)
 
     def _add_root(self) -> None:
         """rllab projects were run with their root on PYTHONPATH."""

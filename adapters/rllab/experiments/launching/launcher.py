@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,15 @@ from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.settings import one_of, whole_number
 
 from ....common import pickling
+from ....common.files import claim_folder
 from ....common.jobs import Job, Options
 from ....common.notices import notice
 from ...api import config, logger
+from ...api.modes import MODES, mode_to_use
 from ..sampling.pool import MAX_WORKERS
 from .local import run_in_subprocess, run_locally
 from .stubs import StubBase
 
-MODES = ("local", "ray")
-
-_CLOUD_MODES = ("ec2", "lab_kube", "local_docker")
 # None of these had an effect on a local run.
 _CLOUD_OPTIONS = re.compile(
     r"sync_\w+|periodic_sync\w*|confirm_remote|terminate_machine|use_cloudpickle"
@@ -59,6 +58,7 @@ def run_experiment_lite(
     arguments, for which those of this call are the defaults. `address` names the cluster of
     `mode="ray"`.
     """
+    mode = mode_to_use(mode)
     _check_launch(mode, script, python_command)
     if address is not None and mode != "ray":
         raise UsageError('address names a Ray cluster, so it needs mode="ray".')
@@ -70,6 +70,8 @@ def run_experiment_lite(
     jobs = [_make_job(exp_prefix, **task) for task in tasks]
     if len({os.path.abspath(job.log_dir) for job in jobs}) < len(jobs):
         raise UsageError("Two of batch_tasks have the same folder. Give each its own exp_name.")
+    if not dry:
+        jobs = [_in_own_folder(job, task) for job, task in zip(jobs, tasks, strict=True)]
     for job in jobs:
         print(f"{'Would run' if dry else 'Running'} {job.exp_name} in {job.log_dir}", flush=True)
     if dry:
@@ -82,19 +84,19 @@ def run_experiment_lite(
         run_locally(jobs)
 
 
+def _in_own_folder(job: Job, task: Mapping[str, Any]) -> Job:
+    """Two launchers that start in the same second make up the same name."""
+    is_named = task.get("exp_name") is not None or task.get("log_dir")
+    return job if is_named else replace(job, log_dir=str(claim_folder(job.log_dir)))
+
+
 def _check_launch(mode: str, script: str, python_command: str) -> None:
-    if mode in _CLOUD_MODES:
-        choices = " or ".join(f'mode="{name}"' for name in MODES)
-        raise UsageError(
-            f'gymport does not launch on EC2, Kubernetes or Docker, as mode="{mode}" '
-            f"asks. Use {choices}."
-        )
     if mode not in MODES:
         raise unknown_name("mode", mode, MODES)
     if Path(script).name != Path(_STOCK_SCRIPT).name:
         raise UsageError(
             f"gymport cannot start a task through script={script!r}. Leave the argument out, and "
-            "move what that script adds into the task."
+            "move what that script adds into the task, or host the project's rllab with --rllab."
         )
     if not re.fullmatch(r"python[\d.]*", python_command):
         notice(f"The task runs in the launcher's Python, not through {python_command!r}.")

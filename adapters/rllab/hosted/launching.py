@@ -1,0 +1,193 @@
+"""Adapts the copy's own `run_experiment_lite`.
+
+The copy still makes each task's command. What changes is the Python that runs it, who waits for it,
+and which modes there are.
+"""
+
+import contextvars
+import functools
+import inspect
+import os
+import pickle
+import shutil
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ...common.jobs import Job, Options, TaskFailed
+from ...common.notices import remark
+from ...common.task_process import failure
+from ...legacy.errors import usage_error
+from ...legacy.failures import carry_on_after
+from ...legacy.patches import Patches
+from ..api.modes import mode_to_use, refuse_cloud
+from . import commands
+from .task import run_in_subprocess
+
+Function = Callable[..., Any]
+
+_CLOUD_FUNCTIONS = (
+    "launch_ec2",
+    "s3_sync_code",
+    "to_docker_command",
+    "to_lab_kube_pod",
+    "upload_file_to_s3",
+)
+# A cloud mode takes these for itself. The local one would hand them to the script, which has none.
+_CLOUD_KEYWORDS = ("docker_args", "node_selector", "resources")
+
+
+@dataclass
+class _Launch:
+    """One call of `run_experiment_lite`, which would swallow an error raised inside it."""
+
+    is_dry: bool = False
+    on_ray: bool = False
+    timestamp: str = ""  # It marks the folders that rllab named itself.
+    jobs: list[Job] = field(default_factory=list)
+    errors: list[Exception] = field(default_factory=list)
+
+
+_launch: contextvars.ContextVar[_Launch | None] = contextvars.ContextVar("launch", default=None)
+
+
+def adapt_launcher(patches: Patches, module: ModuleType) -> None:
+    """Adapt `rllab.misc.instrument`, or a project's variation on it."""
+    own = {
+        name: value
+        for name, value in vars(module).items()
+        if inspect.isfunction(value) and value.__module__ == module.__name__
+    }
+    for name, function in own.items():
+        if name.startswith("run_experiment") and "mode" in inspect.signature(function).parameters:
+            setattr(module, name, _launcher(function, module))
+        elif name == "to_local_command":
+            setattr(module, name, _command_maker(function))
+        elif name in _CLOUD_FUNCTIONS:
+            setattr(module, name, _refusal(function))
+    vars(module).setdefault("print", _print_briefly)
+    # Scripts such as resume_training.py make a command, and start it themselves.
+    if not isinstance(subprocess.call, functools.partial):
+        patches.replace(subprocess, "call", functools.partial(_call, subprocess.call))
+
+
+def _refusal(function: Function) -> Function:
+    return functools.wraps(function)(lambda *args, **kwargs: refuse_cloud(function.__name__))
+
+
+def _print_briefly(*values: Any, **options: Any) -> None:
+    launch = _launch.get()
+    if launch and not launch.is_dry and len(values) == 1 and commands.is_task(values[0]):
+        values = (commands.shortened(values[0]),)
+    print(*values, **options)
+
+
+def _command_maker(original: Function) -> Function:
+    @functools.wraps(original)
+    def to_local_command(*args: Any, **kwargs: Any) -> str:
+        given = inspect.signature(original).bind(*args, **kwargs)
+        given.apply_defaults()
+        return commands.in_this_python(original(*args, **kwargs), str(given.arguments["script"]))
+
+    return to_local_command
+
+
+def _launcher(original: Function, module: ModuleType) -> Function:
+    signature = inspect.signature(original)
+
+    @functools.wraps(original)
+    def run_experiment_lite(*args: Any, **kwargs: Any) -> Any:
+        given = signature.bind(*args, **kwargs).arguments
+        asked = given.get("mode", signature.parameters["mode"].default)
+        mode = mode_to_use(asked)
+        address = kwargs.pop("address", None) if mode == "ray" else None
+        if mode != asked:
+            kwargs = {key: value for key, value in kwargs.items() if key not in _CLOUD_KEYWORDS}
+        call = signature.bind(*args, **kwargs)
+        call.arguments["mode"] = "local" if mode == "ray" else mode
+        is_named = given.get("exp_name") is not None or given.get("log_dir") is not None
+        timestamp = "" if is_named else str(vars(module).get("timestamp", ""))
+        launch = _Launch(bool(given.get("dry")), mode == "ray", timestamp)
+        token = _launch.set(launch)
+        try:
+            result = original(*call.args, **call.kwargs)
+        finally:
+            _launch.reset(token)
+        if launch.jobs:
+            from ...ray.sweep import run_on_ray
+
+            run_on_ray(
+                launch.jobs, run_in_subprocess, address, given.get("batch_tasks") is not None
+            )
+        for error in launch.errors:
+            _report(error)
+        return result
+
+    return run_experiment_lite
+
+
+def _report(error: Exception) -> None:
+    """A sweep goes on after a task has failed, as it did. A refusal would hit each task."""
+    if not isinstance(error, TaskFailed):
+        raise error
+    carry_on_after(error)
+
+
+def _call(original: Function, /, *args: Any, **kwargs: Any) -> int:
+    if not (args and commands.is_task(args[0])):
+        return original(*args, **kwargs)
+    launch = _launch.get()
+    try:
+        error = _start(launch or _Launch(), original, *args, **kwargs)
+    except Exception as refusal:
+        error = refusal
+    if error is not None:
+        (launch.errors.append if launch else _report)(error)
+    return int(error is not None)
+
+
+def _start(launch: _Launch, call: Function, command: str, **options: Any) -> Exception | None:
+    task = commands.take_apart(command) if options.keys() <= {"shell", "env"} else None
+    if task is None:
+        if launch.on_ray:
+            return usage_error(
+                'mode="ray" cannot start a task through python_command. Leave it out.'
+            )
+        return failure("in a shell", call(command, **options))
+    job = _job(task, options.get("env") or {}, launch.timestamp)
+    if job.options.resume_from:
+        _keep_progress(Path(job.log_dir, job.options.tabular_log_file))
+    if launch.on_ray:
+        launch.jobs.append(job)
+        return None
+    return run_in_subprocess(job)
+
+
+def _job(task: commands.Task, variables: dict[str, str], timestamp: str) -> Job:
+    folder = task.option("log_dir") or ""
+    if timestamp and timestamp in os.path.basename(folder):
+        from ...common.files import claim_folder
+
+        named, folder = folder, str(claim_folder(folder))
+        if Path(folder) != Path(named):
+            remark(f"another run has {named}, so this one writes to {folder}.")
+    workers = task.option("n_parallel") or ""
+    options = Options(
+        n_parallel=int(workers) if workers.isdigit() else 1,
+        resume_from=task.option("resume_from"),
+        tabular_log_file=task.option("tabular_log_file") or Options.tabular_log_file,
+    )
+    changed = {key: value for key, value in variables.items() if os.environ.get(key) != value}
+    name = task.option("exp_name") or os.path.basename(folder)
+    return Job(name, folder, pickle.dumps(task), options, changed | task.variables)
+
+
+def _keep_progress(table: Path) -> None:
+    """rllab starts the table afresh when it resumes a run in the same folder."""
+    if table.is_file() and table.stat().st_size:
+        names = (table.with_suffix(f".part{n}{table.suffix}") for n in range(1, 10**6))
+        copy = shutil.copy2(table, next(name for name in names if not name.exists()))
+        remark(f"rllab starts {table.name} afresh. The rows so far are in {copy}.")
