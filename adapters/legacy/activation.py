@@ -32,6 +32,8 @@ def activate() -> None:
         for provider in all_providers():
             provider.activate(_patches)
         _add_startup_folder()
+    for provider in all_providers():
+        provider.follow_settings(_patches)
     settings.pass_on()
 
 

@@ -32,6 +32,9 @@ class Provider:
     def activate(self, patches: Patches) -> None:
         """Called when old imports are switched on, in a child process too."""
 
+    def follow_settings(self, patches: Patches) -> None:
+        """Called after `activate`, and again at each later call of `legacy_imports`."""
+
     def prepare(self, program: Program) -> None:
         """Called before `gymport run` starts a program, to decide from what that uses."""
 

@@ -10,6 +10,7 @@ import itertools
 import marshal
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import cache_from_source, source_hash
@@ -50,9 +51,13 @@ def parse(source: bytes, path: str) -> ast.Module:
 
 
 def compile_source(source: bytes, path: str) -> CodeType:
-    tree = parse(source, path)
-    transform.rewrite(tree)
-    return compile(tree, path, "exec", dont_inherit=True)
+    with warnings.catch_warnings():
+        # Old code is full of what today's compiler remarks on, such as invalid escapes.
+        warnings.simplefilter("ignore", SyntaxWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)
+        tree = parse(source, path)
+        transform.rewrite(tree)
+        return compile(tree, path, "exec", dont_inherit=True)
 
 
 def rewrite_main_of_workers(patches: Patches) -> None:

@@ -100,6 +100,17 @@ def cells(container: Any) -> Any:
     return view
 
 
+def first(data: Any) -> Any:
+    """`loss.data[0]`, from the days when PyTorch gave a loss one axis."""
+    try:
+        return data[0]
+    except IndexError as error:
+        if isinstance(data, getattr(sys.modules.get("torch"), "Tensor", ())) and not data.ndim:
+            return data.item()
+        _hide_this_frame(error)
+        raise
+
+
 def _is_incomparable(left: Any, right: Any) -> bool:
     """Whether NumPy once gave up on comparing these, and called them different."""
     array, other = (left, right) if is_array(left) else (right, left)

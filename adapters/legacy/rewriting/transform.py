@@ -143,6 +143,9 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.ctx, ast.Store) and _may_be_one_cell(node.slice):
             node.value = self._helper("cells", node.value, node.value)
+        match node:
+            case ast.Subscript(ast.Attribute(_, "data"), ast.Constant(0), ast.Load()):
+                return self._helper("first", node, node.value)
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:

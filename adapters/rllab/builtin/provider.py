@@ -149,10 +149,9 @@ def _read_snapshots(patches: Patches, joblib: Any) -> None:
 
     @functools.wraps(original, assigned=("__name__", "__doc__"))
     def load(filename: Any, *args: Any, **kwargs: Any) -> Any:
-        if hosted_rllab():
-            return original(filename, *args, **kwargs)
         from ..experiments.snapshots import load_snapshot
 
-        return load_snapshot(filename, *args, original=original, **kwargs)
+        hosted = hosted_rllab() is not None
+        return load_snapshot(filename, *args, original=original, hosted=hosted, **kwargs)
 
     patches.replace(joblib, "load", load)
