@@ -1,0 +1,1 @@
+"""Makes today's TensorFlow act as version 1.15."""

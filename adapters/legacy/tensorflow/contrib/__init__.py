@@ -1,0 +1,1 @@
+"""The parts of `tf.contrib` that neither TensorFlow nor tf-slim still holds."""

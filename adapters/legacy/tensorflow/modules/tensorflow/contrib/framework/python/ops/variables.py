@@ -1,0 +1,3 @@
+from tf_slim.ops import variables
+
+__whole__ = variables

@@ -1,0 +1,3 @@
+import tf_slim
+
+__whole__ = tf_slim.losses

@@ -1,0 +1,61 @@
+"""Turns the loaded TensorFlow 2 into version 1.15, for the rest of the process."""
+
+import importlib
+import warnings
+
+import tensorflow as tf
+from tensorflow.python import pywrap_tensorflow
+from tensorflow.python.client import _pywrap_events_writer
+from tensorflow.python.framework import ops
+from tensorflow.python.layers import normalization
+from tensorflow.python.ops import array_ops, control_flow_ops
+from tensorflow.python.util import deprecation, nest
+
+from ...common.notices import notice
+from .batch_normalization import BatchNormalization, batch_normalization
+from .namespaces import PublicFunctions
+from .seeds import seed_as_version_1
+from .spellings import add_early_spellings
+
+PINNED_RELEASE = "2.21"
+VERSION = "1.15.0"
+
+
+def switch_to_version_1() -> None:
+    if not tf.__version__.startswith(f"{PINNED_RELEASE}."):
+        notice(
+            f"version 1 is made from TensorFlow {PINNED_RELEASE}, and {tf.__version__} is "
+            "installed. Seeded graphs may draw other numbers."
+        )
+    deprecation._PRINT_DEPRECATION_WARNINGS = False
+    warnings.filterwarnings("ignore", r"(?s)`(tf|layer)\..*(is deprecated|will be removed)")
+    tf.get_logger().addFilter(lambda record: "is deprecated" not in str(record.msg))
+    tf.compat.v1.disable_v2_behavior()
+    tf.__version__ = tf.VERSION = tf.version.VERSION = VERSION  # Programs branch on these.
+    functions = PublicFunctions(tf)
+    functions.make_picklable()
+    seed_as_version_1(functions)
+    add_early_spellings(tf, functions)
+    _restore_private_names()
+    _attach_mirror_modules()
+
+
+def _restore_private_names() -> None:
+    """Names outside the API that were taken all the same, as by baselines and tf-slim."""
+    pywrap_tensorflow.EventsWriter = _pywrap_events_writer.EventsWriter
+    pywrap_tensorflow.NewCheckpointReader = tf.train.NewCheckpointReader
+    tf.pywrap_tensorflow = pywrap_tensorflow
+    ops.Tensor, ops.IndexedSlices = tf.Tensor, tf.IndexedSlices
+    array_ops.stack, array_ops.unstack = tf.stack, tf.unstack
+    for name in "Assert", "case", "cond", "while_loop":
+        setattr(control_flow_ops, name, getattr(tf, name))
+    nest.is_sequence = nest.is_nested
+    normalization.BatchNormalization = BatchNormalization
+    normalization.batch_normalization = batch_normalization
+
+
+def _attach_mirror_modules() -> None:
+    for name in "contrib", "estimator", "keras", "layers":
+        vars(tf).pop(name, None)
+        setattr(tf.compat.v1, name, importlib.import_module(f"tensorflow.{name}"))
+    importlib.import_module("tensorflow.nn.rnn_cell")
