@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.envs.box2d import CarParkingEnv
+
+__all__ = ["CarParkingEnv"]

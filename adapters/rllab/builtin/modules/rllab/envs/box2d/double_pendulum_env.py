@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.envs.box2d import DoublePendulumEnv
+
+__all__ = ["DoublePendulumEnv"]
