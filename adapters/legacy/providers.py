@@ -8,6 +8,7 @@ from .provider import Provider
 # Each of these modules has a `PROVIDER`. They are named and not imported, since they build on this
 # package.
 _MODULES = (
+    "gymport.adapters.legacy.mujoco.provider",
     "gymport.adapters.rllab.hosted.provider",
     "gymport.adapters.rllab.builtin.provider",
     "gymport.adapters.gym.standin.provider",
@@ -15,6 +16,7 @@ _MODULES = (
     "gymport.adapters.legacy.lasagne.provider",
     "gymport.adapters.legacy.torch.provider",
     "gymport.adapters.legacy.removed.provider",
+    "gymport.adapters.retro.standin.provider",
 )
 
 
