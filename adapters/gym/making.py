@@ -2,14 +2,17 @@
 
 import dataclasses
 import importlib
+import sys
 from typing import Any
 
 import gymnasium
 
 from gymport.envs.errors import require
 
+from ..legacy.lookup import is_library
+from ..legacy.names import provider_of
 from . import entry_points
-from .ids import UNCHANGED, find_id, import_prefix, resolve_id, spec_field
+from .ids import UNCHANGED, find_id, import_prefix, old_id, resolve_id, spec_field
 from .incoming import gymnasium_spec
 from .outgoing import ToGym21, as_gym
 from .release import since
@@ -20,7 +23,7 @@ def make_gymnasium(env_id: str, render_mode: str | None = None, **kwargs: Any) -
     env_id = import_prefix(env_id)
     if render_mode is not None:
         kwargs["render_mode"] = render_mode
-    old_spec = _registered_by_old_code(env_id)
+    old_spec = _registered_by_old_code(env_id) or old_id(env_id)
     if old_spec is not None:
         return gymnasium.make(gymnasium_spec(old_spec, old_spec.max_episode_steps), **kwargs)
     return gymnasium.make(resolve_id(env_id), **{**UNCHANGED.get(env_id, {}), **kwargs})
@@ -39,7 +42,7 @@ def register_in_gym(*env_ids: str) -> list[str]:
     known = entry_points.registered_specs()
     added = [env_id for env_id in env_ids or ours if env_id not in known]
     for env_id in added:
-        spec = gymnasium.spec(resolve_id(env_id))
+        spec = _spec_of(env_id)
         registration.register(
             env_id,
             entry_point=f"{__name__}:make_for_gym",
@@ -53,7 +56,7 @@ def register_in_gym(*env_ids: str) -> list[str]:
 
 def make_for_gym(gymnasium_id: str, gym_api: str, **kwargs: Any) -> Any:
     """The entry point, for gym, of an env in Gymnasium's registry. gym adds the limit."""
-    spec = gymnasium.spec(resolve_id(gymnasium_id))
+    spec = _spec_of(gymnasium_id)
     env = as_gym(
         gymnasium.make(dataclasses.replace(spec, max_episode_steps=None), **kwargs), gym_api
     )
@@ -68,6 +71,12 @@ def make_served(gymnasium_id: str, **kwargs: Any) -> Any:
     return make_for_gym(gymnasium_id, "0.26" if since("0.26") else "0.21", **kwargs)
 
 
+def _spec_of(env_id: str) -> Any:
+    if old := old_id(env_id):
+        return gymnasium_spec(old, old.max_episode_steps)
+    return gymnasium.spec(resolve_id(env_id))
+
+
 def _registered_by_old_code(env_id: str) -> Any:
     spec = entry_points.registered_specs().get(env_id)
     if spec is None:
@@ -75,9 +84,17 @@ def _registered_by_old_code(env_id: str) -> Any:
     entry_point = str(spec_field(spec, "entry_point"))
     if entry_point.startswith(f"{__package__}."):
         return None
+    if entry_point.startswith("gym.envs.") and old_id(env_id):
+        return spec if _gym_is_a_fork() else None
     if entry_point.startswith("gym.envs.") and _is_gymnasiums(env_id):
         return None  # One of gym's own, which must mean the same whether or not gym is loaded.
     return spec
+
+
+def _gym_is_a_fork() -> bool:
+    """Whether the loaded gym is a project's own copy, whose edits have to count."""
+    gym = sys.modules.get("gym")
+    return gym is not None and provider_of(gym) is None and not is_library(str(gym.__file__))
 
 
 def _is_gymports(entry_point: str) -> bool:

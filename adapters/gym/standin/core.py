@@ -6,11 +6,12 @@ from collections.abc import Callable
 from types import GenericAlias
 from typing import Any, TypeVar
 
-from ...legacy.settings import gym_api
 from .. import seeding
 from ..errors import Error
 from ..goals import GOAL_KEYS
 from ..reading import is_helper
+from ..release import since
+from .step_api import is_vector, step_api_compatibility
 
 __all__ = [
     "ActType",
@@ -19,12 +20,14 @@ __all__ = [
     "GoalEnv",
     "ObsType",
     "ObservationWrapper",
+    "RenderFrame",
     "RewardWrapper",
     "Wrapper",
 ]
 
 ObsType = TypeVar("ObsType")
 ActType = TypeVar("ActType")
+RenderFrame = TypeVar("RenderFrame")
 
 _STAND_IN = f"{__package__}."
 _ONCE_UNDERSCORED = ("step", "reset", "seed", "render", "close", "observation", "reward", "action")
@@ -34,7 +37,7 @@ _ALWAYS_GIVEN = {"seed": None, "mode": "human", "close": False}
 
 def gives_info(reset_keywords: dict[str, Any]) -> bool:
     """Whether a reset() with these keywords returns an info beside the observation."""
-    return gym_api() == "0.26" or bool(reset_keywords.get("return_info"))
+    return since("0.26") or bool(reset_keywords.get("return_info"))
 
 
 class Env:
@@ -66,6 +69,8 @@ class Env:
 
     @property
     def np_random(self) -> Any:
+        if self._np_random is None and "np_random" in vars(self):  # As gym 0.21 pickled it.
+            self.np_random = vars(self).pop("np_random")
         # Only gym 0.22 and later gave an env a generator unasked, so theirs is the stream.
         if self._np_random is None:
             self._np_random, _ = seeding.modern_random(None)
@@ -87,7 +92,7 @@ class Env:
             self._np_random, _ = seeding.modern_random(seed)
 
     def seed(self, seed: Any = None) -> Any:
-        if self._brought_generator:
+        if self._brought_generator and not since("0.22"):
             return []  # gym 0.21 left it alone.
         self._np_random, seed = seeding.modern_random(seed)
         return [seed]
@@ -152,26 +157,30 @@ class GoalEnv(Env):
         raise NotImplementedError(f"{type(self).__name__} has no compute_reward().")
 
 
-class _FromInner:
+class FromInner:
     """The wrapped env's attribute, until the wrapper is given one of its own."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
     def __get__(self, wrapper: Any, owner: Any = None) -> Any:
-        return getattr(Env, self.name) if wrapper is None else getattr(wrapper.env, self.name)
+        if wrapper is None:
+            return getattr(Env, self.name, None)
+        own = vars(wrapper).get(f"_{self.name}")  # Where gym kept it, and so where pickles have it.
+        return getattr(wrapper.env, self.name) if own is None else own
 
 
 class Wrapper(Env):
-    action_space = _FromInner()
-    observation_space = _FromInner()
-    reward_range = _FromInner()
-    metadata = _FromInner()
-    render_mode = _FromInner()
-    spec = _FromInner()
+    action_space = FromInner()
+    observation_space = FromInner()
+    reward_range = FromInner()
+    metadata = FromInner()
+    render_mode = FromInner()
+    spec = FromInner()
+    new_step_api = False
 
-    def __init__(self, env: Any) -> None:
-        self.env = env
+    def __init__(self, env: Any, new_step_api: bool = False) -> None:
+        self.env, self.new_step_api = env, new_step_api
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "env":
@@ -184,11 +193,12 @@ class Wrapper(Env):
 
     @property
     def np_random(self) -> Any:
-        return self.env.np_random if self._np_random is None else self._np_random
+        own = self._np_random or vars(self).get("np_random")  # gym 0.21 pickled it by that name.
+        return self.env.np_random if own is None else own
 
     @np_random.setter
     def np_random(self, generator: Any) -> None:
-        if gym_api() == "0.26":
+        if since("0.24"):
             self.env.np_random = generator
         else:
             self._np_random = generator  # In gym 0.21 the env inside kept its own.
@@ -198,7 +208,10 @@ class Wrapper(Env):
         return self.env.unwrapped
 
     def step(self, action: Any) -> Any:
-        return self.env.step(action)
+        result = self.env.step(action)
+        if since("0.25") and not since("0.26"):  # There, each wrapper chose for itself.
+            return step_api_compatibility(result, self.new_step_api, is_vector(self.env))
+        return result
 
     def reset(self, **kwargs: Any) -> Any:
         return self.env.reset(**kwargs)
@@ -224,7 +237,7 @@ def _needs_mode(env: Any) -> bool:
     """gym 0.21's wrappers always named a mode, so envs could do without a default."""
     code = getattr(env.render, "__code__", None)
     takes_mode = code is not None and code.co_varnames[1:2] == ("mode",)
-    return takes_mode and gym_api() == "0.21" and getattr(env, "render_mode", None) is None
+    return takes_mode and not since("0.25") and getattr(env, "render_mode", None) is None
 
 
 class ObservationWrapper(Wrapper):

@@ -1,109 +1,58 @@
-"""gym's `Monitor` and `RecordVideo`: episode statistics in gym's files, and videos."""
+"""gym's `Monitor` and `RecordVideo`, which film episodes and keep their statistics."""
 
 import atexit
 import itertools
-import json
 import os
-import tempfile
-import time
-import warnings
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency
-
-from ...common.files import replacing
-from ...common.recording import record
-from ..convention import render_takes_mode
-from ..drawing import new_metadata
-from ..errors import DependencyNotInstalled, Error, ResetNeeded
+from ..errors import Error
+from ..release import version
 from .core import Wrapper
+from .results import StatsRecorder, clear_monitor_files, detect_training_manifests, write_json
+from .video import VideoRecorder, capped_cubic_video_schedule
 
 _monitor_numbers = itertools.count()
-
-
-def capped_cubic_video_schedule(episode_id: int) -> bool:
-    """Gymnasium's own cannot be imported without MoviePy."""
-    return episode_id % 1000 == 0 or episode_id in (root**3 for root in range(10))
-
-
-class VideoRecorder:
-    """One video, of the frames that are captured. gym finished its files at exit, as this does."""
-
-    def __init__(
-        self,
-        env: Any,
-        path: Any = None,
-        metadata: Any = None,
-        enabled: bool = True,
-        base_path: Any = None,
-    ) -> None:
-        self.env, self.metadata = env, metadata or {}
-        self.enabled = enabled and "rgb_array" in new_metadata(env)["render_modes"]
-        if self.enabled and path is None:
-            path = f"{base_path or Path(tempfile.mkdtemp(), 'video')}.mp4"
-        self.path = path
-        self.frames_per_sec = new_metadata(env).get("render_fps", 30)
-        self.empty = True
-        self._file = ExitStack()
-
-    @property
-    def functional(self) -> bool:
-        return self.enabled
-
-    def capture_frame(self) -> None:
-        if not self.enabled:
-            return
-        try:
-            env = self.env
-            frame = env.render(mode="rgb_array") if render_takes_mode(env) else env.render()
-            if frame is None:
-                return
-            if self.empty:
-                self._add_frame = self._file.enter_context(record(self.path, self.frames_per_sec))
-                self.empty = False
-                atexit.register(self.close)
-            self._add_frame(frame)
-        except (MissingDependency, DependencyNotInstalled) as error:
-            self.enabled = False
-            warnings.warn(f"No video is recorded. {error}", stacklevel=1)
-
-    def close(self) -> None:
-        self.enabled = False
-        atexit.unregister(self.close)
-        self._file.close()
 
 
 class _Filming(Wrapper):
     """Films from `_start_video` to `_stop_video`."""
 
-    def __init__(self, env: Any) -> None:
-        super().__init__(env)
+    def __init__(self, env: Any, new_step_api: bool = False) -> None:
+        super().__init__(env, new_step_api)
         self.videos: list[tuple[str, str]] = []
         self.episode_id = 0
-        self.video_recorder: VideoRecorder | None = None
+        self.video_recorder = VideoRecorder(env, enabled=False)
         atexit.register(self._finish)
 
     def _start_video(self, path: Path) -> None:
         self._stop_video()
-        recorder = VideoRecorder(self.env, str(path))
-        recorder.capture_frame()
+        recorder = VideoRecorder(self.env, str(path), {"episode_id": self.episode_id})
+        self.video_recorder = recorder
+        self._film()
         if not recorder.empty:
-            self.video_recorder = recorder
-            self.videos.append((str(path), str(path)))  # gym paired each with a file of metadata.
+            self.videos.append((recorder.path, recorder.metadata_path))
+
+    @property
+    def recording(self) -> bool:
+        return self.video_recorder.is_filming
 
     def _film(self) -> None:
-        if self.video_recorder:
-            self.video_recorder.capture_frame()
+        self.video_recorder.capture_frame()
 
     def _stop_video(self) -> None:
-        recorder, self.video_recorder = self.video_recorder, None
-        if recorder:
-            recorder.close()
+        self.video_recorder.close()
+
+    def render(self, *args: Any, **kwargs: Any) -> Any:
+        """In a `_list` mode, the frames that the recorder has taken still reach the caller."""
+        drawn = super().render(*args, **kwargs)
+        if not isinstance(drawn, list):
+            return drawn
+        taken, self.video_recorder.render_history = self.video_recorder.render_history, []
+        return [*taken, *drawn]
 
     def _finish(self) -> None:
         self._stop_video()
@@ -126,89 +75,95 @@ class Monitor(_Filming):
         uid: str | None = None,
         mode: str | None = None,
     ) -> None:
-        folder = Path(directory).absolute()
-        folder.mkdir(parents=True, exist_ok=True)
+        if video_callable and not callable(video_callable):
+            raise Error(f"video_callable is a function, None or False, not {video_callable!r}.")
+        self.directory = os.path.abspath(directory)
+        os.makedirs(self.directory, exist_ok=True)
         if force:
-            for earlier in folder.glob("openaigym.*"):
-                earlier.unlink()
-        elif not resume and any(folder.glob("openaigym.manifest.*")):
-            raise Error(f"{folder} holds an earlier run. Pass force=True or resume=True.")
+            clear_monitor_files(self.directory)
+        elif not resume and detect_training_manifests(self.directory):
+            raise Error(f"{self.directory} holds an earlier run. Pass force=True or resume=True.")
         super().__init__(env)
-        self.directory = str(folder)
         self.video_callable = (
             capped_cubic_video_schedule if video_callable is None else video_callable
         )
-        self.write_upon_reset = write_upon_reset
+        self.write_upon_reset, self.enabled = write_upon_reset, True
+        self.file_prefix = "openaigym"
         self.file_infix = f"{next(_monitor_numbers)}.{uid or os.getpid()}"
-        self._kind = "e" if mode == "evaluation" else "t"
-        columns = ("timestamps", "episode_lengths", "episode_rewards", "episode_types")
-        self._stats: dict[str, Any] = {column: [] for column in columns}
-        self._stats["initial_reset_timestamp"] = None
-        self._total_steps, self._steps, self._rewards, self._running = 0, 0, 0.0, False
+        self.stats_recorder = StatsRecorder(
+            self.directory,
+            f"{self.file_prefix}.episode_batch.{self.file_infix}",
+            autoreset=bool(env.metadata.get("semantics.autoreset")),
+        )
+        self.set_monitor_mode(mode or "training")
+
+    def set_monitor_mode(self, mode: str) -> None:
+        if mode not in ("training", "evaluation"):
+            raise Error(f'A Monitor\'s mode is "training" or "evaluation", not {mode!r}.')
+        self.stats_recorder.type = mode[0]
+
+    _set_mode = set_monitor_mode
 
     def reset(self, **kwargs: Any) -> Any:
-        if self._running and self._steps:
-            raise Error("A Monitor records whole episodes. Step until done before reset().")
+        if not self.enabled:
+            return self.env.reset(**kwargs)
+        self.stats_recorder.before_reset()
         result = self.env.reset(**kwargs)
-        self._steps, self._rewards, self._running = 0, 0.0, True
-        self._stats["initial_reset_timestamp"] = (
-            self._stats["initial_reset_timestamp"] or time.time()
-        )
+        self.stats_recorder.after_reset(result)
+        self._start_episode()
+        return result
+
+    def _start_episode(self) -> None:
+        self.reset_video_recorder()
+        self.episode_id += 1
+        self._flush()
+
+    def reset_video_recorder(self) -> None:
         self._stop_video()
         if self.video_callable and self.video_callable(self.episode_id):
             self._start_video(self._path("video", f"video{self.episode_id:06}.mp4"))
-        self.episode_id += 1
-        if self.write_upon_reset:
-            self._write()
-        return result
 
     def step(self, action: Any) -> Any:
-        if not self._running:
-            raise ResetNeeded("No episode is running under this Monitor. Call reset() first.")
-        result = self.env.step(action)
-        self._total_steps += 1
-        self._steps += 1
-        self._rewards += result[1]
+        if not self.enabled:
+            return self.env.step(action)
+        self.stats_recorder.before_step(action)
+        observation, reward, *ends, info = result = self.env.step(action)
+        self.stats_recorder.after_step(observation, reward, any(ends), info)
         self._film()
-        if any(result[2:-1]):
-            self._running = False
+        if any(ends):
             self._stop_video()
-            self._stats["timestamps"].append(time.time())
-            self._stats["episode_lengths"].append(self._steps)
-            self._stats["episode_rewards"].append(float(np.sum(self._rewards)))
-            self._stats["episode_types"].append(self._kind)
+            if self.stats_recorder.autoreset:
+                self._start_episode()
         return result
 
     def get_total_steps(self) -> int:
-        return self._total_steps
+        return self.stats_recorder.total_steps
 
     def get_episode_rewards(self) -> list[float]:
-        return self._stats["episode_rewards"]
+        return self.stats_recorder.episode_rewards
 
     def get_episode_lengths(self) -> list[int]:
-        return self._stats["episode_lengths"]
+        return self.stats_recorder.episode_lengths
 
     def _path(self, kind: str, ending: str) -> Path:
-        return Path(self.directory, f"openaigym.{kind}.{self.file_infix}.{ending}")
+        return Path(self.directory, f"{self.file_prefix}.{kind}.{self.file_infix}.{ending}")
 
-    def _write(self) -> None:
-        stats = self._path("episode_batch", "stats.json")
+    def _flush(self, force: bool = False) -> None:
+        if not (force or self.write_upon_reset):
+            return
+        self.stats_recorder.flush()
         manifest = {
-            "stats": stats.name,
+            "stats": Path(self.stats_recorder.path).name,
             "videos": [[Path(file).name for file in pair] for pair in self.videos],
-            "env_info": {"gym_version": "0.21.0", "env_id": self.spec and self.spec.id},
+            "env_info": {"gym_version": version(), "env_id": self.spec and self.spec.id},
         }
-        for path, content in (
-            (stats, self._stats),
-            (self._path("manifest", "manifest.json"), manifest),
-        ):
-            with replacing(path) as draft:
-                draft.write_text(json.dumps(content))
+        write_json(self._path("manifest", "manifest.json"), manifest)
 
     def _finish(self) -> None:
         super()._finish()
-        if os.path.isdir(self.directory):  # A temporary folder is gone by the time of exit.
-            self._write()
+        if self.enabled and os.path.isdir(self.directory):  # A temporary folder is gone at exit.
+            self._flush(force=True)
+        self.enabled = False
 
 
 class RecordVideo(_Filming):
@@ -220,12 +175,13 @@ class RecordVideo(_Filming):
         step_trigger: Callable[[int], bool] | None = None,
         video_length: int = 0,
         name_prefix: str = "rl-video",
+        new_step_api: bool = False,
     ) -> None:
         if episode_trigger and step_trigger:
             raise Error("Give RecordVideo an episode_trigger or a step_trigger, not both.")
-        super().__init__(env)
-        self.video_folder = Path(video_folder).absolute()
-        self.video_folder.mkdir(parents=True, exist_ok=True)
+        super().__init__(env, new_step_api)
+        self.video_folder = os.path.abspath(video_folder)
+        os.makedirs(self.video_folder, exist_ok=True)
         self.episode_trigger = episode_trigger or capped_cubic_video_schedule
         self.step_trigger = step_trigger
         self.video_length, self.name_prefix = video_length, name_prefix
@@ -233,16 +189,16 @@ class RecordVideo(_Filming):
 
     def reset(self, **kwargs: Any) -> Any:
         result = self.env.reset(**kwargs)
-        if not self.video_recorder:
+        if not self.recording:
             self._start_if_due()
         return result
 
     def step(self, action: Any) -> Any:
-        result = self.env.step(action)
-        done = any(result[2:-1])
+        result = super().step(action)
+        done = any(np.ravel(flag)[0] for flag in result[2:-1])  # Of a vector env, the first counts.
         self.step_id += 1
         self.episode_id += done
-        if self.video_recorder:
+        if self.recording:
             self._film()
             if self.step_id - self._first_step >= self.video_length if self.video_length else done:
                 self._stop_video()
@@ -251,10 +207,14 @@ class RecordVideo(_Filming):
         return result
 
     def _start_if_due(self) -> None:
-        if self.step_trigger:
-            due, name = self.step_trigger(self.step_id), f"step-{self.step_id}"
-        else:
-            due, name = self.episode_trigger(self.episode_id), f"episode-{self.episode_id}"
-        if due:
-            self._first_step = self.step_id
-            self._start_video(self.video_folder / f"{self.name_prefix}-{name}.mp4")
+        trigger = self.step_trigger
+        if trigger(self.step_id) if trigger else self.episode_trigger(self.episode_id):
+            self.start_video_recorder()
+
+    def start_video_recorder(self) -> None:
+        name = f"step-{self.step_id}" if self.step_trigger else f"episode-{self.episode_id}"
+        self._first_step = self.step_id
+        self._start_video(Path(self.video_folder, f"{self.name_prefix}-{name}.mp4"))
+
+    def close_video_recorder(self) -> None:
+        self._stop_video()

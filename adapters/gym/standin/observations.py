@@ -1,7 +1,8 @@
 """gym's observation wrappers. Gymnasium's differ from them in dtype or shape, or are gone."""
 
+import functools
 import importlib
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,10 +10,14 @@ import numpy as np
 
 from gymport.envs.errors import MissingDependency, unknown_name
 
+from ..convention import render_takes_mode
+from ..errors import Error
+from ..release import since
 from ..spaces import to_gymnasium_space
 from . import spaces
-from .core import ObservationWrapper
-from .wrappers import is_vector, running_moments
+from .core import ObservationWrapper, Wrapper
+from .step_api import is_vector
+from .wrappers import RunningMeanStd
 
 
 class TransformObservation(ObservationWrapper):
@@ -27,8 +32,11 @@ class TransformObservation(ObservationWrapper):
 class FlattenObservation(ObservationWrapper):
     def __init__(self, env: Any) -> None:
         super().__init__(env)
-        self._whole = to_gymnasium_space(env.observation_space)
         self.observation_space = spaces.flatten_space(self._whole)
+
+    @functools.cached_property
+    def _whole(self) -> Any:
+        return to_gymnasium_space(self.env.observation_space)
 
     def observation(self, observation: Any) -> Any:
         return spaces.flatten(self._whole, observation)
@@ -51,12 +59,13 @@ class FilterObservation(ObservationWrapper):
     def __init__(self, env: Any, filter_keys: Sequence[str] | None = None) -> None:
         super().__init__(env)
         parts = env.observation_space.spaces
-        self._keys = list(parts if filter_keys is None else filter_keys)
-        _parts(env, self._keys)
-        self.observation_space = spaces.Dict([kv for kv in parts.items() if kv[0] in self._keys])
+        keys = list(parts if filter_keys is None else filter_keys)
+        _parts(env, keys)
+        self.observation_space = spaces.Dict([kv for kv in parts.items() if kv[0] in keys])
 
     def observation(self, observation: Any) -> Any:
-        return type(observation)(kv for kv in observation.items() if kv[0] in self._keys)
+        kept = self.observation_space.spaces
+        return type(observation)(kv for kv in observation.items() if kv[0] in kept)
 
 
 def _parts(env: Any, keys: Sequence[str]) -> list[Any]:
@@ -67,11 +76,64 @@ def _parts(env: Any, keys: Sequence[str]) -> list[Any]:
     return [parts[key] for key in keys]
 
 
-class FrameStack(ObservationWrapper):
+STATE_KEY = "state"
+
+
+class PixelObservationWrapper(ObservationWrapper):
+    """A dict of pictures of the env, with or without its own observation."""
+
+    def __init__(
+        self,
+        env: Any,
+        pixels_only: bool = True,
+        render_kwargs: dict[str, dict[str, Any]] | None = None,
+        pixel_keys: Sequence[str] = ("pixels",),
+    ) -> None:
+        super().__init__(env)
+        mode = {"mode": "rgb_array"} if render_takes_mode(env) and not since("0.26") else {}
+        self._pixels_only = pixels_only
+        self._render_kwargs = {k: {**(render_kwargs or {}).get(k, {}), **mode} for k in pixel_keys}
+        self._observation_is_dict = isinstance(env.observation_space, spaces.Dict)
+        parts = self._kept(getattr(env.observation_space, "spaces", env.observation_space))
+        if taken := parts.keys() & set(pixel_keys):
+            raise ValueError(f"The observation has {sorted(taken)} already. Choose other keys.")
+        if since("0.25"):
+            env.reset()
+        for key, picture in self._pictures().items():
+            bounds = (0, 255) if picture.dtype.kind in "iu" else (-np.inf, np.inf)
+            parts[key] = spaces.Box(*bounds, picture.shape, picture.dtype)
+        self.observation_space = spaces.Dict(parts)
+
+    def observation(self, observation: Any) -> Any:
+        return self._kept(observation) | self._pictures()
+
+    def _kept(self, whole: Any) -> OrderedDict[str, Any]:
+        if self._pixels_only:
+            return OrderedDict()
+        return OrderedDict(whole if self._observation_is_dict else {STATE_KEY: whole})
+
+    def _pictures(self) -> dict[str, np.ndarray]:
+        drawn = {key: self.env.render(**kwargs) for key, kwargs in self._render_kwargs.items()}
+        if any(picture is None for picture in drawn.values()):
+            raise Error(f'{self.env} draws no picture. Make it with render_mode="rgb_array".')
+        return {key: x[-1] if isinstance(x, list) else x for key, x in drawn.items()}
+
+
+class _OfEitherApi(ObservationWrapper):
+    """In gym 0.25 these chose the number of results, as plain wrappers did."""
+
+    def step(self, action: Any) -> Any:
+        observation, *rest = Wrapper.step(self, action)
+        return self.observation(observation), *rest
+
+
+class FrameStack(_OfEitherApi):
     """Gives arrays where gym gave `LazyFrames`, so `lz4_compress` has nothing to do."""
 
-    def __init__(self, env: Any, num_stack: int, lz4_compress: bool = False) -> None:
-        super().__init__(env)
+    def __init__(
+        self, env: Any, num_stack: int, lz4_compress: bool = False, new_step_api: bool = False
+    ) -> None:
+        super().__init__(env, new_step_api)
         self.num_stack = num_stack
         self.frames: deque[Any] = deque(maxlen=num_stack)
         one = env.observation_space
@@ -94,8 +156,8 @@ class LazyFrames(np.ndarray):
 
 
 class TimeAwareObservation(ObservationWrapper):
-    def __init__(self, env: Any) -> None:
-        super().__init__(env)
+    def __init__(self, env: Any, new_step_api: bool = False) -> None:
+        super().__init__(env, new_step_api)
         inner = env.observation_space
         self.observation_space = spaces.Box(np.append(inner.low, 0), np.append(inner.high, np.inf))
         self.t = 0
@@ -112,12 +174,12 @@ class TimeAwareObservation(ObservationWrapper):
         return np.concatenate([np.ravel(observation), [self.t]])
 
 
-class NormalizeObservation(ObservationWrapper):
-    def __init__(self, env: Any, epsilon: float = 1e-8) -> None:
-        super().__init__(env)
+class NormalizeObservation(_OfEitherApi):
+    def __init__(self, env: Any, epsilon: float = 1e-8, new_step_api: bool = False) -> None:
+        super().__init__(env, new_step_api)
         self.epsilon = epsilon
         one = env.single_observation_space if is_vector(env) else env.observation_space
-        self.obs_rms = running_moments(one.shape)
+        self.obs_rms = RunningMeanStd(shape=one.shape)
 
     def observation(self, observation: Any) -> Any:
         moments = self.obs_rms
@@ -132,7 +194,7 @@ class GrayScaleObservation(ObservationWrapper):
         self.observation_space = spaces.Box(0, 255, shape, np.uint8)
 
     def observation(self, observation: Any) -> Any:
-        cv2 = _opencv()
+        cv2 = opencv()
         return cv2.cvtColor(observation, cv2.COLOR_RGB2GRAY).reshape(self.observation_space.shape)
 
 
@@ -144,12 +206,12 @@ class ResizeObservation(ObservationWrapper):
         self.observation_space = spaces.Box(0, 255, (*self.shape, *channels), np.uint8)
 
     def observation(self, observation: Any) -> Any:
-        cv2 = _opencv()
+        cv2 = opencv()
         height, width = self.shape
         return np.atleast_3d(cv2.resize(observation, (width, height), interpolation=cv2.INTER_AREA))
 
 
-def _opencv() -> Any:
+def opencv() -> Any:
     """Any other library would give other pixels than gym did."""
     try:
         return importlib.import_module("cv2")

@@ -1,9 +1,17 @@
 """The stand-in gym as a provider."""
 
+import sys
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from ...common.notices import remark
 from ...legacy import settings
+from ...legacy.names import provider_of
+from ...legacy.patches import Patches
+from ...legacy.program import Program
 from ...legacy.provider import Provider
+from . import dating
 
 
 class StandInGym(Provider):
@@ -12,10 +20,9 @@ class StandInGym(Provider):
     refusals = {
         "gym": "The stand-in gym covers what most old envs use. For the rest, install the real "
         "gym.",
-        "gym.envs.mujoco": "gym.make serves the MuJoCo ids. For an env of your own, derive it "
-        "from gymnasium.envs.mujoco.MujocoEnv.",
-        "gym.vector": "Use gym.vector.SyncVectorEnv, or Gymnasium's vector envs over "
-        "gymport.adapters.to_gymnasium(env).",
+        "gym.envs.mujoco": "The stand-in has the classes of the -v1 to -v3 ids. For later ones, "
+        "use gymnasium.envs.mujoco.",
+        "gym.envs.robotics": "Install gymnasium-robotics, whose ids gym.make serves.",
         **dict.fromkeys(
             ("gym.upload", "gym.scoreboard"), "The scoreboard has closed: remove this line."
         ),
@@ -23,6 +30,28 @@ class StandInGym(Provider):
 
     def serves(self, root: str) -> bool:
         return settings.current.stand_in_gym or super().serves(root)
+
+    def activate(self, patches: Patches) -> None:
+        patches.replace(sys, "excepthook", partial(self._report_with_hint, sys.excepthook))
+
+    def prepare(self, program: Program) -> None:
+        chosen = settings.current
+        if chosen.gym_api_given or not self.serves("gym"):
+            return
+        found = dating.release_of(program)
+        if found is not None and found.api != chosen.gym_api:
+            chosen.gym_api = found.api
+            settings.pass_on()
+            settings.announce(
+                "gym api",
+                f"The stand-in answers as gym {found.api}, because {found.reason}. "
+                "--gym-api chooses another release.",
+            )
+
+    def _report_with_hint(self, report: Any, kind: Any, error: Any, frames: Any) -> None:
+        report(kind, error, frames)
+        if provider_of(sys.modules.get("gym")) is self and (hint := dating.hint(error)):
+            remark(hint)
 
 
 PROVIDER = StandInGym()

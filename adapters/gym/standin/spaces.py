@@ -1,16 +1,20 @@
 """Gymnasium's spaces, in their old spellings and with gym 0.21's random streams."""
 
+import abc
+import contextlib
+import copy
 import warnings
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import GenericAlias
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
-from ...legacy.settings import gym_api
 from .. import seeding
+from ..release import since
 from ..spaces import ordered_bounds, to_gymnasium_space
 from . import prng
 
@@ -33,12 +37,34 @@ __all__ = [
 ]
 
 
-class Space(spaces.Space):
+class _SpaceClass(abc.ABCMeta):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        """Today's libraries hand Gymnasium's spaces to old code, which tests for gym's."""
+        is_standard = cls.__module__ == __name__ and cls.__name__ in __all__
+        if is_standard:
+            return isinstance(instance, getattr(spaces, cls.__name__))
+        return super().__instancecheck__(instance)
+
+
+class Space(spaces.Space, metaclass=_SpaceClass):
     _stands_in_for_gym = True
     # Early subclasses never called __init__.
     _np_random: Any = None
     _shape: Any = None
     dtype: Any = None
+
+    __class_getitem__: Any = classmethod(GenericAlias)
+
+    def __setstate__(self, state: Any) -> None:
+        """Each release pickled other attributes. Those that one lacked get their old meaning."""
+        renamed = {"shape": "_shape", "np_random": "_np_random"}
+        vars(self).update({renamed.get(name, name): value for name, value in dict(state).items()})
+        for name, value in self._implied_state().items():
+            if vars(self).get(name) is None:
+                vars(self)[name] = value
+
+    def _implied_state(self) -> dict[str, Any]:
+        return {}
 
     @property
     def shape(self) -> Any:
@@ -73,7 +99,9 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
         self, low: Any, high: Any, shape: Any = None, dtype: Any = np.float32, seed: Any = None
     ) -> None:
         if shape is None:
-            shape = np.broadcast(low, high).shape or (1,)
+            shape = (
+                (1,) if np.isscalar(low) and np.isscalar(high) else np.broadcast(low, high).shape
+            )
         shape = tuple(int(length) for length in np.atleast_1d(shape))
         dtype = np.dtype(np.float32 if dtype is None else dtype)
         low, high = (np.broadcast_to(bound, shape) for bound in (low, high))
@@ -83,10 +111,16 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
         if dtype.kind != "f":
             self.bounded_below, self.bounded_above = low > -np.inf, high < np.inf
 
+    def _implied_state(self) -> dict[str, Any]:
+        if vars(self).keys() >= {"bounded_below", "low_repr"} or "low" not in vars(self):
+            return {}
+        dtype = np.float64 if self.dtype is None else self.dtype  # Up to 0.9.4 it had none.
+        return vars(Box(self.low, self.high, np.shape(self.low), dtype))
+
     def sample(self, *args: Any, **kwargs: Any) -> Any:
-        # Gymnasium draws in the same order, but from 1.0 it clips and floors a little otherwise.
-        if not self._is_classic():
+        if _has_mask(args, kwargs):
             return super().sample(*args, **kwargs)
+        # Gymnasium draws in the same order, but from 1.0 it clips and floors a little otherwise.
         random, below, above = self.np_random, self.bounded_below, self.bounded_above
         top = self.high if self.dtype.kind == "f" else self.high.astype(np.int64) + 1
         drawn = np.empty(self.shape)
@@ -113,8 +147,23 @@ def _as_bound(bound: np.ndarray, dtype: np.dtype) -> np.ndarray:
     if dtype.kind not in "iu" or np.isfinite(bound).all():
         return bound.astype(dtype)
     whole = np.where(np.isfinite(bound), bound, 0).astype(dtype)
-    whole[bound == np.inf], whole[bound == -np.inf] = np.iinfo(dtype).max, np.iinfo(dtype).min
+    whole[bound == np.inf], whole[bound == -np.inf] = get_inf(dtype, "+"), get_inf(dtype, "-")
     return whole
+
+
+def get_inf(dtype: Any, sign: str) -> Any:
+    """The bound that stands for infinity in this dtype."""
+    dtype = np.dtype(dtype)
+    if sign not in ("+", "-"):
+        raise TypeError(f'The sign is "+" or "-", not {sign!r}.')
+    if dtype.kind == "f":
+        return np.inf if sign == "+" else -np.inf
+    margin = 2 if since("0.22") and dtype.kind == "i" else 0
+    return np.iinfo(dtype).max - margin if sign == "+" else np.iinfo(dtype).min + margin
+
+
+def _has_mask(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    return any(value is not None for value in (*args, *kwargs.values()))
 
 
 class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
@@ -124,15 +173,21 @@ class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
         is_whole = isinstance(n, int | float | np.integer | np.floating) and n % 1 == 0
         self.n, self.start = int(n) if is_whole else n, int(start)  # type: ignore[assignment]
 
+    def _implied_state(self) -> dict[str, Any]:
+        return {"start": 0, "_shape": (), "dtype": np.dtype(np.int64)}
+
     def contains(self, x: Any) -> bool:
         is_scalar = isinstance(x, np.generic | np.ndarray) and x.shape == ()
         is_integer = isinstance(x, int) or (is_scalar and x.dtype.kind in "iu")
         return bool(is_integer and self.start <= int(x) < self.start + self.n)
 
     def sample(self, *args: Any, **kwargs: Any) -> Any:
-        if args or kwargs or not self._is_classic():
-            return super().sample(*args, **kwargs)
-        return self.start + self.np_random.randint(self.n)
+        if _has_mask(args, kwargs):
+            return int(super().sample(*args, **kwargs))
+        if self._is_classic():
+            return self.start + self.np_random.randint(self.n)
+        drawn = self.start + self.np_random.integers(self.n)
+        return int(drawn) if since("0.24") else drawn
 
 
 class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
@@ -149,20 +204,33 @@ class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
         self.low, self.high = self.start, self.start + self.nvec - 1
         self.num_discrete_space = self.nvec.size
 
+    def _implied_state(self) -> dict[str, Any]:
+        known = vars(self).keys()
+        if known >= {"nvec", "low"} or not known & {"nvec", "low"}:
+            return {}
+        if "nvec" in known:
+            return vars(MultiDiscrete(self.nvec, self.nvec.dtype))
+        return vars(MultiDiscrete(self.high - self.low + 1, start=self.low))
+
     def sample(self, *args: Any, **kwargs: Any) -> Any:
-        if args or kwargs:
+        if _has_mask(args, kwargs):
             return super().sample(*args, **kwargs)
         return self.start + (self.np_random.random(self.shape) * self.nvec).astype(self.dtype)
 
     def contains(self, x: Any) -> bool:
         x = np.asarray(x)
-        return bool(x.shape == self.shape and (self.low <= x).all() and (x <= self.high).all())
+        fits = x.shape == self.shape and x.dtype.kind in "biuf"
+        return bool(fits and (self.low <= x).all() and (x <= self.high).all())
 
     def __getitem__(self, index: Any) -> Any:
         counts, start = self.nvec[index], self.start[index]
+        part: Space
         if counts.ndim == 0:
-            return Discrete(counts, start=start)
-        return MultiDiscrete(counts, self.dtype, start=start)
+            part = Discrete(counts, start=start)
+        else:
+            part = MultiDiscrete(counts, self.dtype, start=start)
+        part.np_random = copy.deepcopy(self.np_random)
+        return part
 
 
 def _holds_pairs(nvec: Any) -> bool:
@@ -172,7 +240,7 @@ def _holds_pairs(nvec: Any) -> bool:
     if (table <= 0).any():
         return True
     no_choice = (table[:, 0] == table[:, 1]).all()
-    if no_choice or isinstance(nvec, np.ndarray) or gym_api() == "0.26":
+    if no_choice or isinstance(nvec, np.ndarray) or since("0.22"):
         return False
     warnings.warn(
         f"MultiDiscrete({nvec}) is read as [low, high] pairs, as up to gym 0.9.4. "
@@ -183,8 +251,11 @@ def _holds_pairs(nvec: Any) -> bool:
 
 
 class MultiBinary(Space, spaces.MultiBinary):  # type: ignore[misc]
+    def _implied_state(self) -> dict[str, Any]:
+        return {"_shape": tuple(np.atleast_1d(self.n).tolist()), "dtype": np.dtype(np.int8)}
+
     def sample(self, *args: Any, **kwargs: Any) -> Any:
-        if args or kwargs or not self._is_classic():
+        if _has_mask(args, kwargs) or not self._is_classic():
             return super().sample(*args, **kwargs)
         return self.np_random.randint(2, size=self.shape, dtype=self.dtype)
 
@@ -196,13 +267,15 @@ class Tuple(Space, spaces.Tuple):  # type: ignore[misc]
 
 class Dict(Space, spaces.Dict):  # type: ignore[misc]
     def __init__(self, spaces: Any = None, seed: Any = None, **named: Any) -> None:
-        parts = named if spaces is None else spaces
-        if isinstance(parts, dict) and not isinstance(parts, OrderedDict):
-            keeps_order = spaces is None and gym_api() == "0.26"
-            parts = parts if keeps_order else sorted(parts.items(), key=lambda item: item[0])
-        super().__init__(list(OrderedDict(parts).items()))
+        parts = OrderedDict(() if spaces is None else _in_gyms_order(spaces))
+        if twice := parts.keys() & named.keys():
+            raise ValueError(f"A Dict space has each key once, but {sorted(twice)} came twice.")
+        parts.update(named if since("0.26") else _in_gyms_order(named))
+        super().__init__(list(parts.items()))
         self.spaces = OrderedDict(self.spaces)
-        if seed is not None:
+        if isinstance(seed, np.random.Generator):
+            self.np_random = seed
+        elif seed is not None:
             self.seed(seed)
 
     def seed(self, seed: Any = None) -> Any:
@@ -216,11 +289,20 @@ class Dict(Space, spaces.Dict):  # type: ignore[misc]
         return self.spaces.keys()
 
 
+def _in_gyms_order(parts: Any) -> Any:
+    """gym sorted a plain dict by its keys, where they can be compared."""
+    if isinstance(parts, Mapping) and not isinstance(parts, OrderedDict):
+        with contextlib.suppress(TypeError):
+            return sorted(parts.items(), key=lambda item: item[0])
+    return parts
+
+
 class _OfLaterGym(Space):
     """Kinds that came after gym 0.21, and so keep Gymnasium's streams."""
 
     def seed(self, seed: Any = None) -> Any:
-        return super(Space, self).seed(seed)
+        self._np_random, used = seeding.modern_random(seed)
+        return [used]
 
     np_random: Any = spaces.Space.np_random
 
@@ -230,7 +312,10 @@ class Text(_OfLaterGym, spaces.Text):  # type: ignore[misc]
 
 
 class Sequence(_OfLaterGym, spaces.Sequence):  # type: ignore[misc]
-    pass
+    stack = False
+
+    def seed(self, seed: Any = None) -> Any:
+        return [*super().seed(seed), *self.feature_space.seed(seed)]
 
 
 class Graph(_OfLaterGym, spaces.Graph):  # type: ignore[misc]
@@ -248,10 +333,13 @@ def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
         random = whole.np_random
         if whole._is_classic():
             seed = random.randint(np.iinfo(np.int64).max, size=len(parts)).tolist()
+        elif not since("0.25"):
+            seed = random.choice(np.iinfo(np.int64).max, len(parts), replace=False).tolist()
         else:
             seed = random.integers(np.iinfo(np.int32).max, size=len(parts)).tolist()
     for part, part_seed in zip(parts, seed, strict=True):
-        used += np.ravel(part.seed(part_seed)).tolist()
+        own = part.seed(part_seed)
+        used += own if isinstance(own, list) else [own]
     return used
 
 

@@ -7,15 +7,24 @@ from typing import Any
 
 import numpy as np
 
+try:
+    from gymnasium.wrappers.utils import RunningMeanStd
+except ImportError:  # Before Gymnasium 1.0.
+    from gymnasium.wrappers.normalize import RunningMeanStd  # type: ignore[no-redef]
+
 from ..errors import Error, ResetNeeded
-from ..limits import mark_truncated
-from .core import ActionWrapper, RewardWrapper, Wrapper
+from ..limits import TRUNCATED, mark_truncated
+from ..release import since
+from .core import ActionWrapper, RewardWrapper, Wrapper, gives_info
 from .spaces import Box
+from .step_api import is_vector
 
 
 class TimeLimit(Wrapper):
-    def __init__(self, env: Any, max_episode_steps: int | None = None) -> None:
-        super().__init__(env)
+    def __init__(
+        self, env: Any, max_episode_steps: int | None = None, new_step_api: bool = False
+    ) -> None:
+        super().__init__(env, new_step_api)
         if env.spec is not None:
             max_episode_steps = max_episode_steps or env.spec.max_episode_steps
             env.spec.max_episode_steps = max_episode_steps
@@ -29,7 +38,7 @@ class TimeLimit(Wrapper):
     def step(self, action: Any) -> Any:
         if self._elapsed_steps is None:
             raise ResetNeeded("Call reset() before step().")
-        result = self.env.step(action)
+        result = super().step(action)
         self._elapsed_steps += 1
         if self._max_episode_steps is None or self._elapsed_steps < self._max_episode_steps:
             return result
@@ -37,9 +46,21 @@ class TimeLimit(Wrapper):
 
 
 class OrderEnforcing(Wrapper):
-    def __init__(self, env: Any) -> None:
+    _disable_render_order_enforcing = False
+
+    def __init__(self, env: Any, disable_render_order_enforcing: bool = False) -> None:
         super().__init__(env)
         self._has_reset = False
+        self._disable_render_order_enforcing = disable_render_order_enforcing
+
+    @property
+    def has_reset(self) -> bool:
+        return self._has_reset
+
+    def render(self, *args: Any, **kwargs: Any) -> Any:
+        if since("0.25") and not (self._has_reset or self._disable_render_order_enforcing):
+            raise ResetNeeded("Call reset() before render().")
+        return super().render(*args, **kwargs)
 
     def reset(self, **kwargs: Any) -> Any:
         self._has_reset = True
@@ -51,18 +72,60 @@ class OrderEnforcing(Wrapper):
         return self.env.step(action)
 
 
-def is_vector(env: Any) -> bool:
-    return getattr(env, "is_vector_env", False)
+class AutoResetWrapper(Wrapper):
+    def step(self, action: Any) -> Any:
+        observation, reward, *ends, info = result = super().step(action)
+        if not any(ends):
+            return result
+        first, new_info = self.env.reset(**{} if since("0.26") else {"return_info": True})
+        last = "final" if since("0.25") else "terminal"
+        new_info.update({f"{last}_observation": observation, f"{last}_info": info})
+        if since("0.25") and TRUNCATED in info:
+            new_info[TRUNCATED] = info[TRUNCATED]
+        return first, reward, *ends, new_info
+
+
+def SkipWrapper(repeat_count: int) -> type:
+    """gym 0.9's factory of wrappers that repeat each action so many more times."""
+    return type("SkipWrapper", (_Skip,), {"repeat_count": repeat_count})
+
+
+class _Skip(Wrapper):
+    repeat_count = stepcount = 0
+
+    def reset(self, **kwargs: Any) -> Any:
+        self.stepcount = 0
+        return self.env.reset(**kwargs)
+
+    def step(self, action: Any) -> Any:
+        total = 0
+        for _ in range(self.repeat_count + 1):
+            observation, reward, *ends, info = self.env.step(action)
+            total += reward
+            self.stepcount += 1
+            if any(ends):
+                break
+        return observation, total, *ends, {**info, "skip.stepcount": self.stepcount}
+
+
+def add_vector_episode_statistics(
+    info: dict[str, Any], episode_info: dict[str, Any], num_envs: int, env_num: int
+) -> dict[str, Any]:
+    """Enter one env's episode in the dict of arrays that a vector env gives from gym 0.24."""
+    info.setdefault("_episode", np.zeros(num_envs, bool))[env_num] = True
+    for key, value in episode_info.items():
+        info.setdefault("episode", {}).setdefault(key, np.zeros(num_envs))[env_num] = value
+    return info
 
 
 class RecordEpisodeStatistics(Wrapper):
-    def __init__(self, env: Any, deque_size: int = 100) -> None:
-        super().__init__(env)
+    def __init__(self, env: Any, deque_size: int = 100, new_step_api: bool = False) -> None:
+        super().__init__(env, new_step_api)
         self.num_envs = getattr(env, "num_envs", 1)
         self.episode_count = 0
         self.return_queue: deque[Any] = deque(maxlen=deque_size)
         self.length_queue: deque[int] = deque(maxlen=deque_size)
-        self._started = time.perf_counter()
+        self.t0 = time.perf_counter()
         self._start_episode()
 
     def _start_episode(self) -> None:
@@ -74,24 +137,64 @@ class RecordEpisodeStatistics(Wrapper):
         return self.env.reset(**kwargs)
 
     def step(self, action: Any) -> Any:
-        observation, reward, *ends, info = self.env.step(action)
+        observation, reward, *ends, info = super().step(action)
         self.episode_returns += reward
         self.episode_lengths += 1
-        infos = list(info) if is_vector(self.env) else [info]
         for index in np.flatnonzero(np.any(ends, axis=0)):
             total, length = self.episode_returns[index], self.episode_lengths[index]
-            seconds = round(time.perf_counter() - self._started, 6)
-            infos[index] = {**infos[index], "episode": {"r": total, "l": length, "t": seconds}}
+            seconds = round(time.perf_counter() - self.t0, 6)
+            info = self._with_episode(info, index, {"r": total, "l": length, "t": seconds})
             self.return_queue.append(total)
             self.length_queue.append(length)
             self.episode_count += 1
             self.episode_returns[index] = self.episode_lengths[index] = 0
-        return observation, reward, *ends, infos if is_vector(self.env) else infos[0]
+        return observation, reward, *ends, info
+
+    def _with_episode(self, info: Any, index: Any, episode: dict[str, Any]) -> Any:
+        if not is_vector(self.env):
+            return {**info, "episode": episode}
+        if isinstance(info, dict):
+            return add_vector_episode_statistics(info, episode, self.num_envs, index)
+        return [*info[:index], {**info[index], "episode": episode}, *info[index + 1 :]]
+
+
+class VectorListInfo(Wrapper):
+    """Gives a vector env's infos as a list, as releases before 0.24 did."""
+
+    def __init__(self, env: Any, new_step_api: bool = False) -> None:
+        if not is_vector(env):
+            raise AssertionError(f"VectorListInfo wraps a vector env, and {env} is none.")
+        super().__init__(env, new_step_api)
+
+    def reset(self, **kwargs: Any) -> Any:
+        result = self.env.reset(**kwargs)
+        return (result[0], self._listed(result[1])) if gives_info(kwargs) else result
+
+    def step(self, action: Any) -> Any:
+        *rest, infos = super().step(action)
+        return *rest, self._listed(infos)
+
+    def _listed(self, infos: Any) -> Any:
+        if not isinstance(infos, dict):
+            return infos
+        listed: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for key in (key for key in infos if not key.startswith("_")):
+            column = infos[key]
+            for index in np.flatnonzero(infos.get(f"_{key}", np.ones(self.num_envs))):
+                if isinstance(column, dict):
+                    listed[index][key] = {name: part[index] for name, part in column.items()}
+                else:
+                    listed[index][key] = column[index]
+        return listed
 
 
 class ClipAction(ActionWrapper):
     def action(self, action: Any) -> Any:
         return np.clip(action, self.env.action_space.low, self.env.action_space.high)
+
+
+class _OutOfBounds(Error, AssertionError):
+    """gym asserted the bounds."""
 
 
 class RescaleAction(ActionWrapper):
@@ -107,7 +210,7 @@ class RescaleAction(ActionWrapper):
 
     def action(self, action: Any) -> Any:
         if np.any(action < self.min_action) or np.any(action > self.max_action):
-            raise Error(f"The action {action} is outside {self.action_space}.")
+            raise _OutOfBounds(f"The action {action} is outside {self.action_space}.")
         inner = self.env.action_space
         share = (action - self.min_action) / (self.max_action - self.min_action)
         return np.clip(inner.low + (inner.high - inner.low) * share, inner.low, inner.high)
@@ -122,23 +225,17 @@ class TransformReward(RewardWrapper):
         return self.f(reward)
 
 
-def running_moments(shape: tuple[int, ...]) -> Any:
-    try:
-        from gymnasium.wrappers.utils import RunningMeanStd
-    except ImportError:  # Before Gymnasium 1.0.
-        from gymnasium.wrappers.normalize import RunningMeanStd  # type: ignore[no-redef]
-    return RunningMeanStd(shape=shape)
-
-
 class NormalizeReward(Wrapper):
-    def __init__(self, env: Any, gamma: float = 0.99, epsilon: float = 1e-8) -> None:
-        super().__init__(env)
+    def __init__(
+        self, env: Any, gamma: float = 0.99, epsilon: float = 1e-8, new_step_api: bool = False
+    ) -> None:
+        super().__init__(env, new_step_api)
         self.gamma, self.epsilon = gamma, epsilon
-        self.return_rms = running_moments(())
+        self.return_rms = RunningMeanStd(shape=())
         self.returns = np.zeros(getattr(env, "num_envs", 1))
 
     def step(self, action: Any) -> Any:
-        observation, reward, *ends, info = self.env.step(action)
+        observation, reward, *ends, info = super().step(action)
         discounted = self.gamma * self.returns + reward
         self.return_rms.update(discounted)
         self.returns = np.where(np.any(ends, axis=0), 0, discounted)

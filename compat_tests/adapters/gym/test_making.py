@@ -7,7 +7,7 @@ from gymport.envs.errors import UsageError
 
 def test_a_retired_id_gives_its_successor_and_says_what_changed(capsys):
     ids.announce.cache_clear()
-    assert make_gymnasium("Pendulum-v0").spec.id == "Pendulum-v1"
+    assert resolve_id("Pendulum-v0") == "Pendulum-v1"
     assert "results can differ" in capsys.readouterr().err
     assert make_gymnasium("Blackjack-v0").unwrapped.sab is False
     assert "same dynamics" in capsys.readouterr().err

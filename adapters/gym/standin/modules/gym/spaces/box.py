@@ -1,3 +1,3 @@
-from gymport.adapters.gym.standin.spaces import Box
+from gymport.adapters.gym.standin.spaces import Box, get_inf
 
-__all__ = ["Box"]
+__all__ = ["Box", "get_inf"]

@@ -1,4 +1,6 @@
 from gymnasium.utils import EzPickle
 from gymnasium.utils.colorize import colorize
 
-__all__ = ["EzPickle", "colorize"]
+from gymport.adapters.gym.standin.utilities import reraise
+
+__all__ = ["EzPickle", "colorize", "reraise"]

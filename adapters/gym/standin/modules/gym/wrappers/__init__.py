@@ -1,4 +1,7 @@
-from gymport.adapters.gym.standin.monitor import Monitor, RecordVideo, capped_cubic_video_schedule
+from gymport.adapters.gym.standin.atari_preprocessing import AtariPreprocessing
+from gymport.adapters.gym.standin.compatibility import StepAPICompatibility
+from gymport.adapters.gym.standin.frames import HumanRendering, RenderCollection
+from gymport.adapters.gym.standin.monitor import Monitor, RecordVideo
 from gymport.adapters.gym.standin.observations import (
     FilterObservation,
     FlattenDictWrapper,
@@ -11,23 +14,30 @@ from gymport.adapters.gym.standin.observations import (
     TimeAwareObservation,
     TransformObservation,
 )
+from gymport.adapters.gym.standin.video import capped_cubic_video_schedule
 from gymport.adapters.gym.standin.wrappers import (
+    AutoResetWrapper,
     ClipAction,
     NormalizeReward,
     OrderEnforcing,
     RecordEpisodeStatistics,
     RescaleAction,
+    SkipWrapper,
     TimeLimit,
     TransformReward,
+    VectorListInfo,
 )
 
 __all__ = [
+    "AtariPreprocessing",
+    "AutoResetWrapper",
     "ClipAction",
     "FilterObservation",
     "FlattenDictWrapper",
     "FlattenObservation",
     "FrameStack",
     "GrayScaleObservation",
+    "HumanRendering",
     "LazyFrames",
     "Monitor",
     "NormalizeObservation",
@@ -35,11 +45,15 @@ __all__ = [
     "OrderEnforcing",
     "RecordEpisodeStatistics",
     "RecordVideo",
+    "RenderCollection",
     "RescaleAction",
     "ResizeObservation",
+    "SkipWrapper",
+    "StepAPICompatibility",
     "TimeAwareObservation",
     "TimeLimit",
     "TransformObservation",
     "TransformReward",
+    "VectorListInfo",
     "capped_cubic_video_schedule",
 ]

@@ -1,4 +1,4 @@
 from gymport.adapters.gym.standin.observations import NormalizeObservation
-from gymport.adapters.gym.standin.wrappers import NormalizeReward
+from gymport.adapters.gym.standin.wrappers import NormalizeReward, RunningMeanStd
 
-__all__ = ["NormalizeObservation", "NormalizeReward"]
+__all__ = ["NormalizeObservation", "NormalizeReward", "RunningMeanStd"]

@@ -1,3 +1,22 @@
-from gymport.adapters.gym.standin.monitor import Monitor
+import logging
 
-__all__ = ["Monitor"]
+from gymport.adapters.gym.standin.monitor import Monitor
+from gymport.adapters.gym.standin.results import (
+    clear_monitor_files,
+    detect_monitor_files,
+    detect_training_manifests,
+    load_results,
+)
+from gymport.adapters.gym.standin.video import capped_cubic_video_schedule
+
+__all__ = [
+    "Monitor",
+    "capped_cubic_video_schedule",
+    "clear_monitor_files",
+    "detect_monitor_files",
+    "detect_training_manifests",
+    "load_results",
+    "logger",
+]
+
+logger = logging.getLogger(__name__)

@@ -1,3 +1,3 @@
-from gymport.adapters.gym.standin.monitor import VideoRecorder
+from gymport.adapters.gym.standin.video import VideoRecorder
 
 __all__ = ["VideoRecorder"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.spaces import Sequence
+
+__all__ = ["Sequence"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.utilities import Closer
+
+__all__ = ["Closer"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin import play
+
+__whole__ = play

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.frames import Renderer
+
+__all__ = ["Renderer"]

@@ -1,0 +1,9 @@
+from gymport.adapters.gym.standin.vector import (
+    AsyncVectorEnv,
+    SyncVectorEnv,
+    VectorEnv,
+    VectorEnvWrapper,
+    make,
+)
+
+__all__ = ["AsyncVectorEnv", "SyncVectorEnv", "VectorEnv", "VectorEnvWrapper", "make"]

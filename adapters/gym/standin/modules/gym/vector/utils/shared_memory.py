@@ -1,0 +1,8 @@
+from gymnasium.vector.utils import create_shared_memory
+
+from gymport.adapters.gym.standin.vector.batches import (
+    read_from_shared_memory,
+    write_to_shared_memory,
+)
+
+__all__ = ["create_shared_memory", "read_from_shared_memory", "write_to_shared_memory"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.atari_preprocessing import AtariPreprocessing
+
+__all__ = ["AtariPreprocessing"]

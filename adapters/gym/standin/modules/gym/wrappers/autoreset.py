@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import AutoResetWrapper
+
+__all__ = ["AutoResetWrapper"]

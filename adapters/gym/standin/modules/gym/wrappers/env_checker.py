@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.checker import PassiveEnvChecker
+
+__all__ = ["PassiveEnvChecker"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import SkipWrapper
+
+__all__ = ["SkipWrapper"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.frames import HumanRendering
+
+__all__ = ["HumanRendering"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.results import StatsRecorder
+
+__all__ = ["StatsRecorder"]

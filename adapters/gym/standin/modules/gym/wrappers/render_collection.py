@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.frames import RenderCollection
+
+__all__ = ["RenderCollection"]

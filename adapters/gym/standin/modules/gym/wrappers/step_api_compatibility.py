@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.compatibility import StepAPICompatibility
+
+__all__ = ["StepAPICompatibility"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.wrappers import VectorListInfo
+
+__all__ = ["VectorListInfo"]
