@@ -1,9 +1,12 @@
 """Tells from a program's sources which TensorFlow it was written for. It imports no TensorFlow."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
+from ..listing import listed_names, name_table
 from ..names import lineage
 from ..program import Program, Source
+from ..rllab_choice import hosted_rllab
 
 
 def _in_tensorflow(names: str) -> frozenset[str]:
@@ -37,19 +40,52 @@ _VERSION_1_LIBRARIES = frozenset(
 )
 
 
-def names_in(sources: Iterable[Source]) -> set[str]:
+def _names_in(sources: Iterable[Source]) -> set[str]:
     """Each dotted name that these files use, with the names above it."""
     return {above for source in sources for name in source.names for above in lineage(name)}
 
 
-def signs(sources: Iterable[Source]) -> tuple[list[str], list[str]]:
-    """The names in these files that speak for version 1, and those that speak for version 2."""
-    used = names_in(sources)
-    later = VERSION_2_NAMES if used & _EAGER_SWITCHES else VERSION_2_NAMES | _EAGER_NAMES
-    return sorted(used & (VERSION_1_NAMES | _VERSION_1_LIBRARIES)), sorted(used & later)
+@dataclass(frozen=True)
+class Signs:
+    """What some files use of TensorFlow, and which version that speaks for."""
+
+    names: frozenset[str]
+
+    @classmethod
+    def of(cls, sources: Iterable[Source], builtin_rllab: bool = False) -> "Signs":
+        """With `builtin_rllab`, a copy of rllab among the files does not run and is left out."""
+        # rllab seeds TensorFlow in `ext` whenever it is installed, also for a Theano program.
+        unread = {"rllab", "sandbox.rocky"} if builtin_rllab else {"rllab.misc.ext"}
+        return cls(frozenset(_names_in(x for x in sources if unread.isdisjoint(lineage(x.module)))))
+
+    @property
+    def of_version_1(self) -> list[str]:
+        return sorted(self.names & (VERSION_1_NAMES | _VERSION_1_LIBRARIES))
+
+    @property
+    def of_version_2(self) -> list[str]:
+        eager = frozenset() if self.names & _EAGER_SWITCHES else _EAGER_NAMES
+        return sorted(self.names & (VERSION_2_NAMES | eager))
+
+    @property
+    def needs_version_1(self) -> bool | None:
+        """False for a TensorFlow 2 program, and None if nothing tells."""
+        return False if self.of_version_2 else True if self.of_version_1 else None
+
+    @property
+    def taken_from_tensorflow(self) -> set[str]:
+        return {name for name in self.names if name.startswith("tensorflow.")}
+
+    @property
+    def only_spells(self) -> bool:
+        """Whether it is an rllab launcher whose TensorFlow names the built-in rllab all has."""
+        if self.names.isdisjoint(["rllab", "sandbox"]) or self.names & _VERSION_1_LIBRARIES:
+            return False
+        modules = name_table("tensorflow")
+        spelled = {f"{module}.{name}" for module in modules for name in listed_names(module)}
+        taken = self.taken_from_tensorflow - modules.keys()
+        return all(spelled.intersection(lineage(name)) for name in taken)
 
 
-def needs_version_1(program: Program) -> bool | None:
-    """True for a TensorFlow 1 program, False for a TensorFlow 2 one, and None if nothing tells."""
-    first, second = signs(program.sources)
-    return False if second else True if first else None
+def signs_of(program: Program) -> Signs:
+    return Signs.of(program.sources, builtin_rllab=hosted_rllab() is None)

@@ -18,12 +18,11 @@ from ..names import NotProvided, OldModule, lineage
 from ..patches import Patches
 from ..program import Program, Source
 from ..provider import Provider, missing_module
-from ..rllab_choice import builtin_serves, hosted_rllab
-from .choice import signs
+from ..rllab_choice import hosted_rllab
+from .choice import Signs, signs_of
 from .namespaces import raise_to_top_level, spec_of_public_module
 
-INSTALL_COMMAND = 'pip install "gymport[tf1]"'
-
+_NOT_INSTALLED = 'TensorFlow is not installed. It comes with: pip install "gymport[tf1]"'
 # oneDNN rounds otherwise than version 1 did. The log level hides remarks on the CPU and on CUDA.
 _DEFAULT_VARIABLES = {"TF_ENABLE_ONEDNN_OPTS": "0", "TF_CPP_MIN_LOG_LEVEL": "2"}
 # Packages that are gone from TensorFlow. Whatever we lack of them fails only when it is used.
@@ -35,95 +34,100 @@ class TensorFlow1(Provider):
     modules = Path(__file__).with_name("modules")
     extra = "tf1"
     refusals = {
-        "tensorflow": "Its page on TensorFlow 1 lists the names that it has.",
+        "tensorflow": "docs/tensorflow.md lists what gymport has of TensorFlow 1.",
         "tensorflow.estimator": "Estimators were removed from TensorFlow.",
-        "tensorflow.examples": "The tutorials were removed from TensorFlow. Copy that file.",
+        "tensorflow.examples": "The tutorials were removed from TensorFlow.",
     }
 
     def __init__(self) -> None:
         self._program: Program | None = None
-        self._switched = False
+        self._switched = False  # There is no way back, so this outlasts `restore_imports`.
+        self._owes_seed = False
 
     def activate(self, patches: Patches) -> None:
         patches.undo.callback(setattr, self, "_program", None)
-        if (loaded := sys.modules.get("tensorflow")) and _is_version_2(loaded.__spec__):
+
+    def follow_settings(self, patches: Patches) -> None:
+        if _is_version_2(getattr(sys.modules.get("tensorflow"), "__spec__", None)):
             self._decide()
-            self._adapt()
+            self._switch_if_chosen()
 
     def prepare(self, program: Program) -> None:
         self._program = program
         self._decide()
 
     def serves(self, root: str) -> bool:
-        """With no TensorFlow installed, it answers only to say what to install."""
-        if settings.current.tf1 is False:
-            return False
-        if is_installed(root):
-            return _is_version_2(real_spec(root))
-        return bool(settings.current.tf1) or not builtin_serves()
+        """With no TensorFlow installed, it answers to say what to install."""
+        chosen = settings.current
+        if not is_installed(root):
+            return bool(chosen.tf1 or hosted_rllab())
+        self._decide()
+        return chosen.tf1 is not False and _is_version_2(real_spec(root))
 
     def owns(self, name: str) -> bool:
         return self.serves(name) if name == "tensorflow" else self._switched
 
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name == "tensorflow":
-            spec: Any = real_spec(name)
-            if not _is_version_2(spec):
-                return self._ask_for_extra()
-            spec.loader.exec_module = functools.partial(self._load, spec.loader.exec_module)
-            return spec
-        file = self.file_of(name)  # An empty one outside `contrib` only holds other files.
-        spec = (
-            self.mirror_spec(name) if file and (file.stat().st_size or _was_removed(name)) else None
-        )
-        spec = spec or spec_of_public_module(name)
-        if spec is None and _was_removed(name):
-            return ModuleSpec(name, _EmptyModuleLoader(self), is_package=True)
-        return spec
+            return self._real_spec() if is_installed(name) else self._spec_of_absent()
+        file = self.file_of(name)
+        # Outside the removed packages, an empty file only holds other files.
+        if file and (file.stat().st_size or _was_removed(name)):
+            return self.mirror_spec(name)
+        return spec_of_public_module(name) or (self._empty(name) if _was_removed(name) else None)
 
     def missing_name(self, name: str) -> Any:
-        if not _was_removed(name):
-            raise NotProvided(self.refusal(name))
-        return Placeholder(self.refusal(name))
+        if _was_removed(name):
+            return Placeholder(self.refusal(name))
+        raise NotProvided(self.refusal(name) if self._switched else _NOT_INSTALLED)
 
-    def _ask_for_extra(self) -> None:
+    def _empty(self, name: str) -> ModuleSpec:
+        return ModuleSpec(name, _EmptyModuleLoader(self), is_package=True)
+
+    def _spec_of_absent(self) -> ModuleSpec | None:
         wanted, importer = current_import()
         # Today's libraries try TensorFlow to see whether it is there.
-        if wanted and (settings.current.tf1 or (hosted_rllab() and not is_library(importer))):
-            raise missing_module(f"TensorFlow is not installed: {INSTALL_COMMAND}", "tensorflow")
+        if wanted is None or (is_library(importer) and not settings.current.tf1):
+            return None
+        file = Source(Path(importer), "")
+        if wanted in file.imports and not Signs.of([file]).taken_from_tensorflow:
+            return self._empty(wanted)  # Such as rllab's `sim_policy.py`, which never uses it.
+        raise missing_module(_NOT_INSTALLED, "tensorflow")
 
-    def _decide(self, importing: Sequence[Source] = ()) -> None:
-        """Choose from the program, or else from the files that are importing TensorFlow now."""
-        chosen = settings.current
-        if chosen.tf1 is not None or not is_installed("tensorflow"):
-            return
-        program = self._program or _running_program()
-        first, second = signs(program.sources if program else ())
-        if not first and not second:
-            first, second = signs(importing)
-        if first and second:
-            settings.announce(
-                "tf1",
-                f"TensorFlow stays at version 2, since the program uses {second[0]}. It also uses "
-                f"{first[0]}, which needs version 1. If that matters more, pass --tf1.",
-            )
-        if first or second:
-            chosen.tf1 = not second
-        elif importing and hosted_rllab() and "rllab" in sys.modules:
-            chosen.tf1 = True
-        settings.pass_on()
+    def _real_spec(self) -> ModuleSpec:
+        if settings.current.tf1 is None and _is_rllab_seeding():
+            # Loading takes seconds, in each worker of a Theano program. rllab prints the error.
+            self._owes_seed = True
+            raise ImportError("TensorFlow is seeded once the program imports it.")
+        spec: Any = real_spec("tensorflow")
+        spec.loader.exec_module = functools.partial(self._load, spec.loader.exec_module)
+        return spec
+
+    def _decide(self) -> None:
+        if settings.current.tf1 is None and _is_version_2(real_spec("tensorflow")):
+            program = self._program = self._program or _running_program()
+            if program is not None:
+                _choose(signs_of(program))
 
     def _load(self, execute: Any, module: ModuleType) -> None:
-        self._decide(_importing_files())
-        if not settings.current.tf1:
-            execute(module)
-        else:
+        chosen = settings.current
+        if chosen.tf1 is None:
+            # The program showed nothing, but it may have found these files in another way.
+            _choose(Signs.of(_running_files()))
+        if chosen.tf1 is None and hosted_rllab() and "rllab" in sys.modules:
+            chosen.tf1 = True
+            settings.pass_on()
+        if chosen.tf1:
             for variable, value in _DEFAULT_VARIABLES.items():
                 os.environ.setdefault(variable, value)
             _execute_without_keras(execute, module)
-        self._adapt()
+            self._switch_if_chosen()
+        else:
+            execute(module)
+        if self._owes_seed:
+            module.compat.v1.set_random_seed(sys.modules["rllab.misc.ext"].get_seed())
 
-    def _adapt(self) -> None:
+    def _switch_if_chosen(self) -> None:
         if settings.current.tf1 and not self._switched:
             settings.announce("tf1", "TensorFlow acts as version 1.15.")
             self._switched = True
@@ -145,15 +149,27 @@ class _EmptyModuleLoader(importlib.abc.Loader):
         module.__class__ = OldModule
 
 
+def _choose(signs: Signs) -> None:
+    chosen = settings.current
+    chosen.tf1 = signs.needs_version_1
+    if chosen.tf1 and hosted_rllab() is None and signs.only_spells:
+        chosen.tf1, chosen.tf_spellings = False, True
+    elif signs.of_version_1 and signs.of_version_2:
+        settings.announce(
+            "tf1",
+            f"TensorFlow stays at version 2, since the program uses {signs.of_version_2[0]}. "
+            f"It also uses {signs.of_version_1[0]}, for which it would need --tf1.",
+        )
+    settings.pass_on()
+
+
 def _was_removed(name: str) -> bool:
     return any(package in _REMOVED for package in lineage(name))
 
 
 def _is_version_2(spec: ModuleSpec | None) -> bool:
     """False for a real TensorFlow 1, and for a module of the user's that has this name."""
-    return bool(
-        spec and spec.origin and Path(spec.origin).with_name("_api").joinpath("v2").is_dir()
-    )
+    return bool(spec and spec.origin and (Path(spec.origin).parent / "_api" / "v2").is_dir())
 
 
 def _running_program() -> Program | None:
@@ -161,12 +177,15 @@ def _running_program() -> Program | None:
     return Program(script, sys.path) if script else None
 
 
-def _importing_files() -> list[Source]:
-    frames = (frame.f_globals for frame, _ in traceback.walk_stack(sys._getframe()))
-    files = {
-        names["__file__"]: names.get("__name__", "") for names in frames if names.get("__file__")
-    }
-    return [Source(Path(file), module) for file, module in files.items()]
+def _running_files() -> list[Source]:
+    modules = (frame.f_globals for frame, _ in traceback.walk_stack(sys._getframe()))
+    files = {names.get("__file__"): names.get("__name__", "") for names in modules}
+    return [Source(Path(file), module) for file, module in files.items() if file]
+
+
+def _is_rllab_seeding() -> bool:
+    ext = sys.modules.get("rllab.misc.ext")
+    return hasattr(ext, "get_seed") and current_import()[1] == getattr(ext, "__file__", None)
 
 
 def _execute_without_keras(execute: Any, module: ModuleType) -> None:
