@@ -10,6 +10,7 @@ from .provider import Provider
 _MODULES = (
     "gymport.adapters.legacy.mujoco.provider",
     "gymport.adapters.rllab.hosted.provider",
+    "gymport.adapters.legacy.tensorflow.provider",
     "gymport.adapters.rllab.builtin.provider",
     "gymport.adapters.gym.standin.provider",
     "gymport.adapters.legacy.theano.provider",
