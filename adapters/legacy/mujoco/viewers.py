@@ -24,6 +24,10 @@ class Handle(ctypes.Structure):
     viewer: Any = None  # In a context: who draws with it.
 
 
+class Rect(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_int) for name in ("left", "bottom", "width", "height")]
+
+
 class EarlyCamera(Handle):
     def __init__(self) -> None:
         vars(self).update(vars(Camera()))
@@ -101,8 +105,8 @@ class EarlyViewer(_Viewer):
     def get_dimensions(self) -> tuple[int, int]:
         return self.init_width, self.init_height
 
-    def get_rect(self) -> Handle:
-        return Handle()
+    def get_rect(self) -> Rect:
+        return Rect(0, 0, *self.get_dimensions())
 
     def render(self) -> None:
         self.draw([])

@@ -2,6 +2,7 @@ from gymport.adapters.legacy.mujoco.early import MjData, MjModel, register_licen
 from gymport.adapters.legacy.mujoco.model_files import ModelError as MjError
 from gymport.adapters.legacy.mujoco.viewers import EarlyCamera as MJVCAMERA
 from gymport.adapters.legacy.mujoco.viewers import Handle
+from gymport.adapters.legacy.mujoco.viewers import Rect as MJRRECT
 
 __all__ = [
     "MJRCONTEXT",
@@ -16,4 +17,4 @@ __all__ = [
     "register_license",
 ]
 
-MJRCONTEXT = MJROPTION = MJRRECT = MJVOBJECTS = MJVOPTION = Handle
+MJRCONTEXT = MJROPTION = MJVOBJECTS = MJVOPTION = Handle

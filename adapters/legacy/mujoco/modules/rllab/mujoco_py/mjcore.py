@@ -3,6 +3,7 @@ from gymport.adapters.legacy.mujoco.early import RllabModel as MjModel
 from gymport.adapters.legacy.mujoco.model_files import ModelError as MjError
 from gymport.adapters.legacy.mujoco.viewers import EarlyCamera as MJVCAMERA
 from gymport.adapters.legacy.mujoco.viewers import Handle
+from gymport.adapters.legacy.mujoco.viewers import Rect as MJRRECT
 
 __all__ = [
     "MJRCONTEXT",
@@ -17,4 +18,4 @@ __all__ = [
     "register_license",
 ]
 
-MJRCONTEXT = MJROPTION = MJRRECT = MJVOBJECTS = MJVOPTION = Handle
+MJRCONTEXT = MJROPTION = MJVOBJECTS = MJVOPTION = Handle

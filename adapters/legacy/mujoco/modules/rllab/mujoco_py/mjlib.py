@@ -1,3 +1,3 @@
-from gymport.adapters.legacy.mujoco.modules.mujoco_py import mjlib
+from gymport.adapters.legacy.mujoco.modules.mujoco_py.mjlib import mjlib
 
-__whole__ = mjlib
+__all__ = ["mjlib"]
