@@ -55,11 +55,16 @@ class Lasagne(PartialProvider):
 
     def _explain(self, module: str) -> Any:
         def missing(name: str) -> Any:
-            if name.startswith("_") or self.refusals.get(f"{module}.{name}"):
+            if name.startswith("_") or self._exists_apart(f"{module}.{name}"):
                 raise AttributeError(f"module {module!r} has no attribute {name!r}")
             return self.missing_name(f"{module}.{name}")
 
         return missing
+
+    def _exists_apart(self, name: str) -> bool:
+        """`from package import module` asks the package first, and then imports the module."""
+        path = vars(sys.modules[name.rpartition(".")[0]]).get("__path__")
+        return bool(path and real_spec(name, path))
 
     def _parts(self) -> list[ModuleType]:
         return [module for name, module in sys.modules.items() if name.startswith("lasagne.")]

@@ -5,11 +5,23 @@ import warnings
 from typing import Any
 
 import pytensor
-from pytensor.compile import executor
+from pytensor.compile import SharedVariable, executor
 from pytensor.compile.maker import FunctionMaker
 from pytensor.compile.mode import Mode
+from pytensor.link.basic import Container
 
 from .backend.linker import NumPyLinker
+
+
+class In(pytensor.In):
+    """An input that may have a default value."""
+
+    def __init__(
+        self, variable: Any, name: str | None = None, value: Any = None, **options: Any
+    ) -> None:
+        is_storage = isinstance(value, SharedVariable | Container)
+        super().__init__(variable, name, value if is_storage else None, **options)
+        self.default = None if is_storage else value
 
 
 class Function(executor.Function):
@@ -30,7 +42,13 @@ class Function(executor.Function):
                 return
             except (TypeError, ValueError):
                 pass  # The long way fails too, and names the argument.
-        super()._validate_inputs(args, kwargs)
+        left_out = self.maker.inputs[len(args) :]
+        defaults = {
+            x.name or x.variable: x.default
+            for x in left_out
+            if isinstance(x, In) and x.default is not None
+        }
+        super()._validate_inputs(args, defaults | kwargs)
 
     def __reduce__(self) -> Any:
         return executor._pickle_Function(self)

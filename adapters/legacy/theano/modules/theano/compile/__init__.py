@@ -1,9 +1,9 @@
 # ruff: noqa: F401
-from pytensor import In, OpFromGraph, Out
+from pytensor import OpFromGraph, Out
 from pytensor.compile import SharedVariable, UnusedInputError
 from pytensor.compile.ops import ViewOp
 
-from gymport.adapters.legacy.theano.functions import Function, function
+from gymport.adapters.legacy.theano.functions import Function, In, function
 from theano import Mode, as_op, shared
 
 

@@ -136,7 +136,7 @@ class RandomStreams:
         dtype: str = "int64",
     ) -> Any:
         size, p = () if size is None else size, [] if p is None else p
-        return self._draw(_choice, dtype, size, ndim, a, replace, p)
+        return self._draw(_choice, dtype, size, ndim, a, np.array(replace), p)
 
     def permutation(
         self, size: Any = None, n: Any = 1, ndim: Any = None, dtype: str = "int64"
