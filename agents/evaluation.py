@@ -97,8 +97,9 @@ def evaluate(
         )
         player.reset(seed + episode)
         total, length, ended = 0.0, 0, False
+        reward: Any = 0.0
         while not ended and length < limit:
-            action = player.act(observation, read_mask(info), info)
+            action = player.act(observation, read_mask(info), info, reward)
             observation, reward, terminated, truncated, info = env.step(action)
             total += np.asarray(reward).item()
             length += 1

@@ -12,6 +12,7 @@ PROJECT_PATH = str(_copy.parent) if _copy else os.getcwd()
 LOG_DIR = os.path.join(PROJECT_PATH, "data")
 USE_GPU = False
 USE_TF = False
+ENV: dict[str, str] = {}
 
 # Launchers pass these on as cloud options even when they run locally.
 ALL_REGION_AWS_IMAGE_IDS: dict[str, str] = {}
@@ -26,7 +27,8 @@ AWS_NETWORK_INTERFACES: list[Any] = []
 AWS_SECURITY_GROUPS: list[str] = []
 AWS_SECURITY_GROUP_IDS: list[str] = []
 CODE_SYNC_IGNORES: list[str] = []
-FAST_CODE_SYNC = True
+EBS_OPTIMIZED = FAST_CODE_SYNC = True
+DOCKERFILE_PATH = POD_DIR = ""
 FAST_CODE_SYNC_IGNORES: list[str] = []
 DOCKER_CODE_DIR = DOCKER_IMAGE = DOCKER_LOG_DIR = KUBE_PREFIX = LABEL = MUJOCO_KEY_PATH = ""
 KUBE_DEFAULT_NODE_SELECTOR: dict[str, str] = {}

@@ -16,7 +16,7 @@ import numpy as np
 
 from gymport.envs.errors import UsageError, unknown_name
 
-from ...common.files import replacing
+from ...common.files import replacing, writing_to
 from .console import colorize
 from .progress_file import ProgressFile
 from .snapshot_format import save_snapshot
@@ -37,6 +37,7 @@ class _State:
     snapshot_dir: Any = None
     snapshot_mode: str = "all"
     snapshot_gap: int = 1
+    keeps_last_snapshot: bool = False
     log_tabular_only: bool = False
 
 
@@ -73,8 +74,9 @@ def session() -> Iterator[None]:
 
 def add_text_output(file_name: FileName) -> None:
     path = Path(file_name).resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch()
+    with writing_to(file_name):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
     _state.text_outputs.add(path)
 
 
@@ -109,6 +111,11 @@ def set_snapshot_mode(mode: str) -> None:
     if mode not in SNAPSHOT_MODES:
         raise unknown_name("snapshot mode", mode, SNAPSHOT_MODES)
     _state.snapshot_mode = mode
+
+
+def keep_last_snapshot() -> None:
+    """Refresh params.pkl in the modes "all" and "gap" too, as a run resumed from it needs."""
+    _state.keeps_last_snapshot = True
 
 
 def get_snapshot_gap() -> int:
@@ -171,7 +178,7 @@ def _log_lines(
     text = "\n".join(start + line for line in lines)
     print(colorize(text, color) if color else text, flush=True)
     for path in _state.text_outputs:
-        with path.open("a", encoding="utf-8") as file:
+        with writing_to(path), path.open("a", encoding="utf-8") as file:
             print(text, file=file)
 
 
@@ -242,9 +249,10 @@ def save_itr_params(itr: int, params: Any) -> None:
         return
     if mode == "gap" and gap < 1:
         raise UsageError(f"snapshot_gap must be at least 1, not {gap}.")
-    if mode != "gap" or itr % gap == 0:
-        name = "params.pkl" if mode == "last" else f"itr_{itr}.pkl"
-        save_snapshot(Path(_state.snapshot_dir, name), params)
+    if mode == "all" or (mode == "gap" and itr % gap == 0):
+        save_snapshot(Path(_state.snapshot_dir, f"itr_{itr}.pkl"), params)
+    if mode == "last" or _state.keeps_last_snapshot:
+        save_snapshot(Path(_state.snapshot_dir, "params.pkl"), params)
 
 
 def _for_json(value: Any) -> Any:

@@ -1,14 +1,21 @@
-"""progress.csv, in which every value stays under its own header."""
+"""progress.csv, in which every value stays under its own header and every row is whole."""
 
 import csv
-from collections.abc import Mapping
+import io
+import math
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gymport.envs.errors import UsageError
+from gymport.envs import tables
+from gymport.envs.tables import Table, plain_name, row_error
 
-from ...common.files import replacing
+from ...common.files import replacing, writing_to
 
 Row = Mapping[str, str]
+
+# gymport reads these itself, so they get rllab's spelling back at once.
+_KNOWN = ("Iteration", "AverageReturn", "MaxReturn", "MinReturn")
 
 
 def _as_text(cell: str) -> str:
@@ -22,28 +29,61 @@ def _as_text(cell: str) -> str:
     return cell
 
 
-def _spelling(column: str) -> str:
-    return column.casefold().replace(" ", "").replace("_", "")
+def _plain_cells(table: Table, place: int) -> list[str]:
+    """A column, with its numbers as Python writes them if a spreadsheet wrote them otherwise."""
+    cells = table.cells(place)
+    if table.separator == "," and not any("," in cell for cell in cells):
+        return cells
+    numbers = table.numbers(place)
+    if None in numbers:
+        return cells
+    return [_spelt(x, cell) for x, cell in zip(numbers, cells, strict=True) if x is not None]
+
+
+def _spelt(number: float, cell: str) -> str:
+    if math.isnan(number) or cell.lstrip("-").isdigit():
+        return cell
+    return repr(number)
+
+
+def _ends_within_a_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read() not in b"\r\n"
+
+
+def clean_rows(table: Table) -> tuple[list[str], list[Row]]:
+    """The columns and rows as the logger would have written them, less a row that was cut off."""
+    known = {table.place(name): name for name in _KNOWN}
+    columns: dict[str, list[str]] = {}
+    for place, name in enumerate(table.columns):
+        if not name and not place and all(map(str.isdigit, table.cells(place))):
+            continue  # The index that pandas adds.
+        if not name or name in columns:
+            problem = f"column {place + 1} needs a name of its own. Give it one, or delete it."
+            raise row_error(table.path, table.header_row, problem)
+        columns[known.get(place, name)] = _plain_cells(table, place)
+    by_row = zip(*columns.values(), strict=True)
+    rows: list[Row] = [dict(zip(columns, cells, strict=True)) for cells in by_row]
+    is_short = rows and len([*table.rows.values()][-1]) < len(table.columns)
+    return list(columns), rows[:-1] if is_short and _ends_within_a_line(table.path) else rows
+
+
+def open_table(path: Path) -> Table:
+    return tables.read_table(path, _KNOWN)
 
 
 def read_table(path: Path) -> tuple[list[str], list[Row]]:
-    """The columns and rows. A file that a spreadsheet has saved in another form is refused."""
-    changed = UsageError(
-        f"{path} is no longer comma-separated UTF-8 with one header line. "
-        "Save it in that form, or move it away."
-    )
-    try:
-        with path.open(newline="", encoding="utf-8-sig") as file:
-            header, *rows = [
-                row for row in csv.reader(file, skipinitialspace=True) if "".join(row).strip()
-            ] or [[]]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise changed from error
-    header = [name.strip() for name in header]
-    other_separator = len(header) == 1 and set(header[0]) & set(";\t|")
-    if other_separator or "" in header or any(len(row) > len(header) for row in rows):
-        raise changed
-    return header, [dict(zip(header, row, strict=False)) for row in rows]
+    """The columns and rows of a progress file, also after a spreadsheet has saved it."""
+    return clean_rows(open_table(path))
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        if columns:
+            writer = csv.DictWriter(file, columns)
+            writer.writeheader()
+            writer.writerows(rows)
 
 
 class ProgressFile:
@@ -51,30 +91,43 @@ class ProgressFile:
 
     def __init__(self, path: Path, keep_rows: int = 0) -> None:
         self._path = path
-        self._columns: list[str] = []
-        rows: list[Row] = []
-        if keep_rows and path.exists():
-            self._columns, rows = read_table(path)
-        self._kept_columns = {_spelling(column): column for column in self._columns}
-        self._rewrite(rows[:keep_rows])
-
-    def _rewrite(self, rows: list[Row]) -> None:
-        with replacing(self._path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-            if self._columns:
-                writer = csv.DictWriter(file, self._columns)
-                writer.writeheader()
-                writer.writerows(rows)
+        self._columns, rows = read_table(path) if keep_rows and path.exists() else ([], [])
+        self._rows = rows[:keep_rows]
+        self._not_yet_logged = list(self._columns)
+        write_table(path, self._columns, self._rows)
 
     def add(self, values: Row) -> None:
         row = {_as_text(key.strip()): _as_text(value) for key, value in values.items()}
-        new_columns = [key for key in row if key not in self._columns]
-        for key in new_columns:
-            kept = self._kept_columns.get(_spelling(key), key)
-            if kept not in row:
-                raise UsageError(f"{self._path} has the column {kept!r}. Name it {key!r} again.")
-        if new_columns:
-            self._columns += new_columns
-            self._rewrite([*read_table(self._path)[1], row])
+        self._not_yet_logged = [name for name in self._not_yet_logged if name not in row]
+        if new_columns := [key for key in row if key not in self._columns]:
+            for column in new_columns:
+                self._add_column(column)
+            write_table(self._path, self._columns, [*self._rows, row])
         else:
-            with self._path.open("a", newline="", encoding="utf-8") as file:
-                csv.DictWriter(file, self._columns).writerow(row)
+            self._append(row)
+        self._rows.append(row)
+
+    def _add_column(self, column: str) -> None:
+        """A kept column of the same name in another spelling becomes this one again."""
+        kept = next((x for x in self._not_yet_logged if plain_name(x) == plain_name(column)), None)
+        if kept is None:
+            self._columns.append(column)
+            return
+        self._not_yet_logged.remove(kept)
+        self._columns[self._columns.index(kept)] = column
+        self._rows = [
+            {column if name == kept else name: cell for name, cell in row.items()}
+            for row in self._rows
+        ]
+
+    def _append(self, row: Row) -> None:
+        line = io.StringIO()
+        csv.DictWriter(line, self._columns).writerow(row)
+        with writing_to(self._path):
+            size = self._path.stat().st_size if self._path.exists() else 0
+            try:
+                with self._path.open("a", newline="", encoding="utf-8") as file:
+                    file.write(line.getvalue())
+            except BaseException:
+                os.truncate(self._path, size)  # Half a row would pass for a whole one.
+                raise

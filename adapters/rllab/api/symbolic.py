@@ -6,14 +6,21 @@ Old files import these along with the rest, so they fail only when called.
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from ...legacy.rllab_choice import INSTALL_COMMAND
+
+HOW_TO_HOST = (
+    f"host the whole of rllab: {INSTALL_COMMAND}, and run with --rllab PATH, where PATH holds the "
+    "project's copy or a clone of rll/rllab."
+)
+
 
 def needs_graph(name: str) -> Callable[..., NoReturn]:
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
         from gymport.envs.errors import MissingDependency
 
         raise MissingDependency(
-            f"{name} builds a Theano or TensorFlow graph, and gymport runs none. Use its TRPO or "
-            "VPG, or train on to_gymnasium(env) with a current library."
+            f"{name} builds a Theano or TensorFlow graph, and the built-in rllab runs none. For "
+            f"those, {HOW_TO_HOST}"
         )
 
     return refuse

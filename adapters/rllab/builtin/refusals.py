@@ -1,50 +1,52 @@
 """The ways forward from the old modules that the built-in rllab lacks."""
 
+from ..api.symbolic import HOW_TO_HOST
+
 _TF = "sandbox.rocky.tf"
-_TRAIN_ELSEWHERE = "train on to_gymnasium(env) with `gymport train` or a current library."
-_NO_GRAPHS = (
-    "gymport runs no Theano or TensorFlow graphs. If nothing uses the import, delete it. "
-    f"Otherwise use gymport's TRPO or VPG with an MLP policy, or {_TRAIN_ELSEWHERE}"
-)
+_NO_GRAPHS = f"The built-in rllab runs no Theano or TensorFlow graphs. For those, {HOW_TO_HOST}"
+_NO_TF_GRAPHS = f'{_NO_GRAPHS} TensorFlow graphs also need pip install "gymport[tf1]".'
 _MUJOCO = (
-    'Use Gymnasium\'s version of the task, such as GymEnv("HalfCheetah-v4") after '
-    'pip install "gymnasium[mujoco]". Its rewards differ from those of rllab\'s.'
+    f"For rllab's own MuJoCo envs, {HOW_TO_HOST} Gymnasium's version of a task, such as "
+    'GymEnv("HalfCheetah-v4"), needs no hosting, but its rewards differ.'
 )
-_OTHER_ALGORITHM = f"Of rllab's algorithms gymport has TRPO and VPG. For others, {_TRAIN_ELSEWHERE}"
+_OTHER_ALGORITHM = f"The built-in rllab has TRPO and VPG. For other algorithms, {HOW_TO_HOST}"
 _OTHER_PART = (
     "If it is plain Python, keep your project's own copy of it beside the script or on "
-    "PYTHONPATH, and it is imported from there. docs/rllab.md lists what gymport provides."
+    "PYTHONPATH, and it is imported from there. docs/rllab.md lists what is built in. "
+    f"Otherwise, {HOW_TO_HOST}"
 )
 _OTHER_POLICY = (
-    "gymport has GaussianMLPPolicy and CategoricalMLPPolicy. For another kind of policy, train on "
-    "to_gymnasium(env) with a current library such as Stable-Baselines3."
+    "The built-in rllab has GaussianMLPPolicy and CategoricalMLPPolicy. For other policies, "
+    + HOW_TO_HOST
 )
 _OTHER_OPTIMIZER = (
-    "gymport has ConjugateGradientOptimizer for TRPO and FirstOrderOptimizer for VPG."
+    "The built-in rllab has ConjugateGradientOptimizer for TRPO and FirstOrderOptimizer for VPG. "
+    f"For other optimizers, {HOW_TO_HOST}"
 )
 
 REFUSALS: dict[str, str] = {
     "lasagne": _NO_GRAPHS,
     "rllab": _OTHER_PART,
     "rllab.algos": _OTHER_ALGORITHM,
-    "rllab.core": _NO_GRAPHS,
-    "rllab.envs.box2d": (
-        'Use Gymnasium\'s nearest task, such as GymEnv("CartPole-v1"), GymEnv("Pendulum-v1") or '
-        'GymEnv("MountainCarContinuous-v0"). Its dynamics differ from those of rllab\'s.'
+    "rllab.baselines": (
+        "The built-in rllab has LinearFeatureBaseline and ZeroBaseline. For other baselines, "
+        + HOW_TO_HOST
     ),
+    "rllab.core": _NO_GRAPHS,
+    "rllab.envs.box2d": f"For this part of rllab's Box2D envs, {HOW_TO_HOST}",
     "rllab.envs.mujoco": _MUJOCO,
     "rllab.exploration_strategies": _OTHER_ALGORITHM,
     "rllab.mujoco_py": _MUJOCO,
-    "rllab.q_functions": _OTHER_ALGORITHM,
-    "rllab.viskit": "Pass plot=True for a learning curve, or read progress.csv with any tool.",
-    "sandbox": _OTHER_PART,
-    "sandbox.rocky.tf": _NO_GRAPHS,
-    "sandbox.rocky.tf.algos": _OTHER_ALGORITHM,
-    "tensorflow": _NO_GRAPHS,
-    "theano": _NO_GRAPHS,
-    "rllab.baselines": "Use LinearFeatureBaseline or ZeroBaseline, or subclass Baseline.",
     "rllab.optimizers": _OTHER_OPTIMIZER,
     "rllab.policies": _OTHER_POLICY,
+    "rllab.q_functions": _OTHER_ALGORITHM,
+    "rllab.regressors": _NO_GRAPHS,
+    "rllab.viskit": "Draw and compare learning curves with `gymport compare`.",
+    "sandbox": _OTHER_PART,
+    _TF: _NO_TF_GRAPHS,
+    f"{_TF}.algos": _OTHER_ALGORITHM,
     f"{_TF}.optimizers": _OTHER_OPTIMIZER,
     f"{_TF}.policies": _OTHER_POLICY,
+    "tensorflow": _NO_TF_GRAPHS,
+    "theano": _NO_GRAPHS,
 }

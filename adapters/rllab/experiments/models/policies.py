@@ -174,6 +174,11 @@ class GaussianMLPPolicy(StochasticPolicy):
             log_std = add_to_rows(np.zeros(mean.shape), log_std)
         return {"mean": mean, "log_std": log_std}
 
+    def _f_dist(self, flat_observations: Any) -> list[np.ndarray]:
+        """The means and log stds. Scripts call this for the action without its noise."""
+        info = self.dist_info(flat_observations)
+        return [info["mean"], info["log_std"]]
+
     def get_action(self, observation: Any) -> Decision:
         flat, spread = self.observation_space.flatten(observation), self._spread
         # A std that is the same everywhere is worked out again only when it has changed.
@@ -230,6 +235,10 @@ class CategoricalMLPPolicy(StochasticPolicy):
 
     def dist_info_sym(self, obs_var: Any, state_info_vars: Info | None = None) -> dict[str, Any]:
         return {"prob": self._prob_network.forward(obs_var)}
+
+    def _f_prob(self, flat_observations: Any) -> np.ndarray:
+        """The chance of each action. Scripts call this for the most likely one."""
+        return self.dist_info(flat_observations)["prob"]
 
     def get_action(self, observation: Any, deterministic: bool = False) -> Decision:
         chances = self._prob_network.forward(self.observation_space.flatten(observation))

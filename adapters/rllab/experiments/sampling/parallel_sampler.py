@@ -1,4 +1,7 @@
-"""Rollouts of one env and policy, in every worker of the pool."""
+"""Rollouts of one env and policy, in every worker of the pool.
+
+The functions that run in a worker have rllab's private names, since users' samplers import them.
+"""
 
 import math
 import pickle
@@ -22,7 +25,7 @@ __all__ = [
 
 
 def _get_scoped_G(G: Any, scope: Any) -> Any:
-    """The part of a worker's state that belongs to one algorithm. Users' samplers import this."""
+    """The part of a worker's state that belongs to one algorithm."""
     if scope is None:
         return G
     scoped = vars(G).setdefault("scopes", {}).setdefault(scope, SharedGlobal())
@@ -39,12 +42,12 @@ def _take_task(G: Any, env: Any, policy: Any, scope: Any) -> None:
     task.env, task.policy = env, policy
 
 
-def _take_copies(G: Any, env: bytes, policy: bytes, scope: Any) -> None:
+def _worker_populate_task(G: Any, env: bytes, policy: bytes, scope: Any = None) -> None:
     # The order matters to a constructor that makes random draws.
     _take_task(G, pickle.loads(env), pickle.loads(policy), scope)
 
 
-def _end_task(G: Any, scope: Any) -> None:
+def _worker_terminate_task(G: Any, scope: Any = None) -> None:
     task = _get_scoped_G(G, scope)
     for name in ("env", "policy"):
         if getattr(task, name, None) is not None:
@@ -52,14 +55,21 @@ def _end_task(G: Any, scope: Any) -> None:
             setattr(task, name, None)
 
 
-def _take_parameters(G: Any, policy_params: Any, env_params: Any, scope: Any) -> None:
-    task = _get_scoped_G(G, scope)
-    task.policy.set_param_values(policy_params)
-    if env_params is not None:
-        task.env.set_param_values(env_params)
+def _worker_set_seed(G: Any, seed: int) -> None:
+    seeding.set_seed(seed)
 
 
-def _one_path(G: Any, max_path_length: float, scope: Any) -> tuple[dict[str, Any], int]:
+def _worker_set_policy_params(G: Any, params: Any, scope: Any = None) -> None:
+    _get_scoped_G(G, scope).policy.set_param_values(params)
+
+
+def _worker_set_env_params(G: Any, params: Any, scope: Any = None) -> None:
+    _get_scoped_G(G, scope).env.set_param_values(params)
+
+
+def _worker_collect_one_path(
+    G: Any, max_path_length: float, scope: Any = None
+) -> tuple[dict[str, Any], int]:
     task = _get_scoped_G(G, scope)
     path: Any = rollout(task.env, task.policy, max_path_length)
     return path, len(path["rewards"])
@@ -71,7 +81,7 @@ def initialize(n_parallel: int) -> None:
 
 def set_seed(seed: int) -> None:
     """Give worker i the seed `seed + i`."""
-    singleton_pool.run_each(lambda G: seeding.set_seed(seed + G.worker_id))
+    singleton_pool.run_each(lambda G: _worker_set_seed(G, seed + G.worker_id))
 
 
 def populate_task(env: Any, policy: Any, scope: Any = None) -> None:
@@ -79,11 +89,11 @@ def populate_task(env: Any, policy: Any, scope: Any = None) -> None:
     if singleton_pool.n_parallel == 1:
         _in_each_worker(_take_task, env, policy, scope)
     else:
-        _in_each_worker(_take_copies, pickling.dumps(env), pickling.dumps(policy), scope)
+        _in_each_worker(_worker_populate_task, pickling.dumps(env), pickling.dumps(policy), scope)
 
 
 def terminate_task(scope: Any = None) -> None:
-    _in_each_worker(_end_task, scope)
+    _in_each_worker(_worker_terminate_task, scope)
 
 
 def sample_paths(
@@ -94,8 +104,12 @@ def sample_paths(
     scope: Any = None,
 ) -> list[dict[str, Any]]:
     """Whole paths with at least `max_samples` steps in all."""
-    _in_each_worker(_take_parameters, policy_params, env_params, scope)
-    return singleton_pool.run_collect(_one_path, max_samples, (max_path_length, scope))
+    _in_each_worker(_worker_set_policy_params, policy_params, scope)
+    if env_params is not None:
+        _in_each_worker(_worker_set_env_params, env_params, scope)
+    return singleton_pool.run_collect(
+        _worker_collect_one_path, max_samples, (max_path_length, scope)
+    )
 
 
 def truncate_paths(paths: Sequence[dict[str, Any]], max_samples: int) -> list[dict[str, Any]]:

@@ -122,12 +122,14 @@ class BatchPolopt(RLAlgorithm):
         for done, itr in enumerate(iterations, 1):
             with logger.prefix(f"itr #{itr} | "):
                 began = time.time()
-                self._iterate(itr)
+                snapshot = self._iterate(itr)
                 now = time.time()
                 if timed:
                     logger.record_tabular("Time", now - started)
                     logger.record_tabular("ItrTime", now - began)
                 logger.dump_tabular(with_prefix=False)
+                # After the row, so that a run which is resumed from it has no gap in its rows.
+                logger.save_itr_params(itr, snapshot)
                 left = timedelta(seconds=round((now - started) / done * (len(iterations) - done)))
                 logger.log(f"{itr + 1} of {self.n_itr} iterations done, about {left} to go")
                 self._show_plot()
@@ -135,7 +137,7 @@ class BatchPolopt(RLAlgorithm):
             plotter.save_plot()
         self.shutdown_worker()
 
-    def _iterate(self, itr: int) -> None:
+    def _iterate(self, itr: int) -> dict[str, Any]:
         paths = self.obtain_samples(itr)
         samples_data = self.process_samples(itr, paths)
         self.log_diagnostics(paths)
@@ -145,7 +147,7 @@ class BatchPolopt(RLAlgorithm):
         snapshot["algo"] = self
         if self.store_paths:
             snapshot["paths"] = samples_data["paths"]
-        logger.save_itr_params(itr, snapshot)
+        return snapshot
 
     def _show_plot(self) -> None:
         if not self.plot:

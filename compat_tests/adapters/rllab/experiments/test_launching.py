@@ -8,7 +8,6 @@ import pytest
 
 from gymport.adapters.rllab.api import config
 from gymport.adapters.rllab.experiments.launching import launcher
-from gymport.adapters.rllab.experiments.launching.job import _rows_before
 from gymport.adapters.rllab.experiments.launching.launcher import run_experiment_lite
 from gymport.adapters.rllab.experiments.launching.stubs import concretize, describe, stub
 from gymport.adapters.rllab.experiments.launching.variants import VariantGenerator, variant
@@ -148,13 +147,3 @@ def test_bad_arguments_start_nothing(jobs, arguments, message):
     with pytest.raises(UsageError, match=message):
         run_experiment_lite(**{"stub_method_call": print, **arguments})
     assert not jobs
-
-
-def test_a_resume_counts_the_rows_that_the_progress_file_keeps(tmp_path):
-    progress = tmp_path / "progress.csv"
-    progress.write_text("Iteration,A\n,\n5,1\n6,1\n7,1\n", encoding="utf-8-sig")
-    assert [row["Iteration"] for row in _rows_before(7, progress)] == ["5", "6"]
-    for text, encoding in ("Iteration,A\n5,1\n", "utf-16"), ("Iteration,A\nmean,1\n", "utf-8"):
-        progress.write_text(text, encoding=encoding)
-        with pytest.raises(UsageError, match=r"progress\.csv"):
-            _rows_before(7, progress)

@@ -1,0 +1,3 @@
+from gymport.adapters.rllab.api import config
+
+__whole__ = config
