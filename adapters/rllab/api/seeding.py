@@ -28,16 +28,21 @@ _calls = itertools.count()
 
 def set_seed(seed: int) -> None:
     """Seed `random`, NumPy's global generator, the initial weights, and every GymEnv."""
-    global _current
     seed = int(seed) % _SEED_MODULUS
     random.seed(seed)
     np.random.seed(seed)
     seed_weights(seed)
-    call = os.getpid(), next(_calls)
-    _current = _Seeding(seed, np.random.default_rng(seed), call)
+    seed_envs(seed)
     tensorflow = vars(sys.modules["tensorflow"]) if "tensorflow" in sys.modules else {}
     if "compat" in tensorflow:
         tensorflow["compat"].v1.set_random_seed(seed)
+
+
+def seed_envs(seed: int) -> None:
+    """Start a new stream of seeds for the envs that gymport wraps."""
+    global _current
+    seed, call = int(seed) % _SEED_MODULUS, (os.getpid(), next(_calls))
+    _current = _Seeding(seed, np.random.default_rng(seed), call)
 
 
 def seed_weights(seed: int) -> None:

@@ -73,7 +73,7 @@ class Serializable:
 
 class _LivePickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
-        if isinstance(obj, Serializable):
+        if hasattr(type(obj), "quick_init"):  # Ours, or a hosted rllab's.
             return object.__new__, (type(obj),), vars(obj), None, None, _take_attributes
         return NotImplemented
 

@@ -109,7 +109,8 @@ def test_a_failed_task_gives_its_traceback_and_can_be_resumed(tmp_path):
 
 def test_a_refusal_inside_a_task_is_one_line(tmp_path):
     result = launch(tmp_path, "run_experiment_lite(lambda _: puck(batch_size=0))", status=2)
-    assert len(result.stderr.splitlines()) == 1 and "batch_size" in result.stderr
+    choice, refusal = result.stderr.splitlines()
+    assert "built-in rllab" in choice and "batch_size" in refusal
 
 
 @pytest.mark.parametrize(
