@@ -22,6 +22,7 @@ from gymport.envs.errors import MissingDependency, UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
 
 from .common.naming import existing_path, names_code
+from .legacy.rllab_choice import look_near
 
 Factory = Callable[..., Any]
 
@@ -69,6 +70,7 @@ def _import_file(file: str) -> ModuleType:
     path = existing_path(file)
     if path is None or not path.is_file():
         raise UsageError(f"There is no file {file}.")
+    look_near(path)
     root = path.resolve().parent
     while (root / "__init__.py").is_file():
         root = root.parent

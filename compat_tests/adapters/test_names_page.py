@@ -24,7 +24,7 @@ def table():
     for old, entry in sorted(name_table().items()):
         if old.partition(".")[0] != "gym":
             names = [name for name in listed_names(old) if is_supported(name, entry)]
-            names = ["LOG_DIR", "PROJECT_PATH"] if old == "rllab.config" else sorted(names)
+            names = ["LOG_DIR", "PROJECT_PATH"] if old.startswith("rllab.config") else sorted(names)
             rows.append(f"| `{old}` | {', '.join(f'`{name}`' for name in names)} |\n")
     return "".join(rows)
 

@@ -33,10 +33,9 @@ REFUSALS: dict[str, str] = {
         + HOW_TO_HOST
     ),
     "rllab.core": _NO_GRAPHS,
-    "rllab.envs.box2d": f"For this part of rllab's Box2D envs, {HOW_TO_HOST}",
+    "rllab.envs.box2d": f"The built-in rllab has the five stock tasks. For the rest, {HOW_TO_HOST}",
     "rllab.envs.mujoco": _MUJOCO,
     "rllab.exploration_strategies": _OTHER_ALGORITHM,
-    "rllab.mujoco_py": _MUJOCO,
     "rllab.optimizers": _OTHER_OPTIMIZER,
     "rllab.policies": _OTHER_POLICY,
     "rllab.q_functions": _OTHER_ALGORITHM,

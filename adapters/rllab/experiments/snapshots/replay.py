@@ -17,7 +17,7 @@ from gymport.envs.errors import UsageError
 
 from ....common.streams import PrivateStreams
 from ....legacy import activation, settings
-from ....legacy.rllab_choice import AUTO, BUILTIN, hosted_rllab
+from ....legacy.rllab_choice import AUTO, BUILTIN, hosted_rllab, look_near
 from ...bridge.incoming import proxy_layers
 from ...bridge.space_conversion import translate
 from .policy_reader import NeedsCode, read_policy
@@ -34,7 +34,7 @@ def _is_hosted(snapshot: Description) -> bool:
     """Whether a project's own rllab opens this snapshot, as it would run a script in its place."""
     chosen = settings.current
     chosen.uses_rllab = True
-    chosen.script_folder = chosen.script_folder or str(snapshot.path.resolve().parent)
+    look_near(snapshot.path)
     if snapshot.is_ours and chosen.rllab == AUTO:
         chosen.rllab = BUILTIN
     if str(Path.cwd()) not in sys.path:
