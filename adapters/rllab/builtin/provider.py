@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ...common.placeholders import Placeholder
 from ...legacy import settings
 from ...legacy.lookup import current_import, is_installed, is_library, real_spec
 from ...legacy.patches import Patches
@@ -152,6 +153,13 @@ def _read_snapshots(patches: Patches, joblib: Any) -> None:
         from ..experiments.snapshots import load_snapshot
 
         hosted = hosted_rllab() is not None
-        return load_snapshot(filename, *args, original=original, hosted=hosted, **kwargs)
+        content = load_snapshot(filename, *args, original=original, hosted=hosted, **kwargs)
+        algorithm = content.get("algo") if hosted and isinstance(content, dict) else None
+        if type(algorithm).__module__.startswith("gymport.adapters.rllab."):
+            # It would train with the built-in logger and workers, which nobody has set up.
+            content["algo"] = Placeholder(
+                f"The built-in rllab wrote {filename}, so resume it with --rllab builtin."
+            )
+        return content
 
     patches.replace(joblib, "load", load)

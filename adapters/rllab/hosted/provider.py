@@ -84,6 +84,10 @@ class HostedRllab(Provider):
             from .safeguards import write_snapshots_whole
 
             write_snapshots_whole(module)
+        elif module.__name__ == "rllab.misc.ext" and "set_seed" in vars(module):
+            from .seeding import seed_envs_too
+
+            seed_envs_too(module)
 
     def _add_root(self) -> None:
         """rllab projects were run with their root on PYTHONPATH."""
