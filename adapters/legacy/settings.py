@@ -20,6 +20,7 @@ class Settings:
     script_folder: str = ""
     add_ons: dict[str, str] = field(default_factory=dict)  # The folder of each `sandbox.NAME`.
     tf1: bool | None = None  # None until the user or the program has decided it.
+    tf_spellings: bool = False  # Whether the built-in rllab has all the program's TensorFlow.
     retro_api: str | None = None  # "gym-retro" or "stable-retro", once the program has decided it.
     torch1: bool = False
     local: bool = False

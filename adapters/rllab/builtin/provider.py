@@ -57,6 +57,8 @@ class BuiltInRllab(Provider):
         # Today's libraries try TensorFlow to see whether it is there, and must find that it is not.
         if root == "tensorflow" and is_library(current_import()[1]):
             return False
+        if root == "tensorflow" and settings.current.tf_spellings:
+            return True  # An installed TensorFlow 2 has no Session, and would not seed our weights.
         return root in MERGED_PACKAGES or super().serves(root)
 
     def owns(self, name: str) -> bool:
