@@ -68,7 +68,7 @@ class Source:
 
 
 @functools.cache
-def _source(path: Path, module: str) -> Source:
+def source_at(path: Path, module: str) -> Source:
     return Source(path, module)
 
 
@@ -92,7 +92,7 @@ class Program:
                 place = Path(folder, *module.split("."))
                 for file in place / "__init__.py", place.parent / f"{place.name}.py":
                     if file.is_file():
-                        return _source(file, module)
+                        return source_at(file, module)
         return None
 
     @functools.cached_property

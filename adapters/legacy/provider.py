@@ -26,6 +26,8 @@ class Provider:
     extra: str | None = None
     #: Whether `name_table` and the docs list its modules, if it needs no extra.
     is_listed = True
+    #: The further extra that a family of its modules needs.
+    extras: Mapping[str, str] = {}
     #: What to do instead, for each family of old modules that it lacks.
     refusals: Mapping[str, str] = {}
 
@@ -56,6 +58,18 @@ class Provider:
     def missing_name(self, name: str) -> Any:
         """Answers for a dotted name that one of its modules lacks."""
         raise NotProvided(self.refusal(name))
+
+    def extras_for(self, name: str, program: Program) -> set[str] | None:
+        """The extras that this program needs for a name, or None if it wants the living library."""
+        return set(filter(None, [self.extra, *map(self.extras.get, lineage(name))]))
+
+    def extras_for_id(self, env_id: str) -> set[str]:
+        """The extras that an env id needs, if the id is one of this library's."""
+        return set()
+
+    def flags_for(self, program: Program) -> dict[str, str]:
+        """The flags of `gymport run` that this program should get, each with the reason."""
+        return {}
 
     def file_of(self, name: str) -> Path | None:
         """The file that mirrors an old module."""

@@ -11,12 +11,16 @@ MODES = ("local", "ray")
 _CLOUD_MODE = re.compile(r"ec2|aws|gcp|kube|docker")
 
 
+def is_cloud(mode: Any) -> bool:
+    return isinstance(mode, str) and bool(_CLOUD_MODE.search(mode))
+
+
 def mode_to_use(mode: Any) -> Any:
     """The launcher's mode, or "local" under `--local`. A cloud's mode is refused."""
     if mode not in MODES and settings.current.local:
         settings.announce("local", f"running the tasks on this machine, not in the mode {mode!r}.")
         return "local"
-    if isinstance(mode, str) and _CLOUD_MODE.search(mode):
+    if is_cloud(mode):
         refuse_cloud(f'mode="{mode}"')
     return mode
 

@@ -34,6 +34,7 @@ _LOOSE_NAMES = (*_ALWAYS_OURS, "env_utils", "gym_env", "lasagne", "tensorflow", 
 class BuiltInRllab(Provider):
     roots = (*MERGED_PACKAGES, *_LOOSE_NAMES)
     modules = Path(__file__).with_name("modules")
+    extras = {"rllab.envs.box2d": "box2d"}
     refusals = REFUSALS
 
     def activate(self, patches: Patches) -> None:

@@ -23,6 +23,7 @@ class HostedRllab(Provider):
     roots = (*_PACKAGES, "env_utils", "gym_env")
     modules = Path(__file__).with_name("modules")
     extra = "rllab"
+    extras = {"sandbox.rocky.tf": "tf1"}
 
     def activate(self, patches: Patches) -> None:
         self._patches = patches
