@@ -27,17 +27,15 @@ VERSION_1_NAMES = _in_tensorflow("""
     train.summary_iterator
 """)
 VERSION_2_NAMES = _in_tensorflow("""
-    autodiff compat.v1.disable_eager_execution compat.v1.disable_v2_behavior optimizers
-    random.Generator random.set_seed summary.create_file_writer
+    autodiff compat.v1.disable_eager_execution compat.v1.disable_v2_behavior disable_v2_behavior
+    optimizers random.Generator random.set_seed summary.create_file_writer
 """)
 # Version 1 had these too, for programs that switched eager execution on.
 _EAGER_NAMES = _in_tensorflow("GradientTape function")
 _EAGER_SWITCHES = _in_tensorflow("enable_eager_execution contrib.eager")
 
 # Installed libraries are not read, so those that need version 1 are named.
-_VERSION_1_LIBRARIES = frozenset(
-    {"baselines", "garage.tf", "spinup", "stable_baselines", "tflearn", "trfl"}
-)
+_VERSION_1_LIBRARIES = frozenset({"baselines", "spinup", "stable_baselines", "tflearn"})
 
 
 def _names_in(sources: Iterable[Source]) -> set[str]:
@@ -56,7 +54,9 @@ class Signs:
         """With `builtin_rllab`, a copy of rllab among the files does not run and is left out."""
         # rllab seeds TensorFlow in `ext` whenever it is installed, also for a Theano program.
         unread = {"rllab", "sandbox.rocky"} if builtin_rllab else {"rllab.misc.ext"}
-        return cls(frozenset(_names_in(x for x in sources if unread.isdisjoint(lineage(x.module)))))
+        read = [source for source in sources if unread.isdisjoint(lineage(source.module))]
+        own = _VERSION_1_LIBRARIES.intersection(source.module for source in read)
+        return cls(frozenset(_names_in(read) - own))
 
     @property
     def of_version_1(self) -> list[str]:
