@@ -20,6 +20,8 @@ from gymport.envs.grid.layout import (
 from gymport.envs.grid.rules import items_of
 from gymport.envs.settings import one_of
 
+__all__ = ["Environment"]
+
 _SPLITS = {"training": "training", "validation": "validation", "testing": "test"}
 
 

@@ -11,6 +11,7 @@ from .options import OWN_PROCESS, with_home_folders
 
 # The summaries live here so that `gymport --help` imports no command.
 COMMANDS = {
+    "doctor": "Say what an old project needs in order to run.",
     "run": "Run an old rllab or gym script, unedited.",
     "compare": "Say whether learning curves agree.",
     "list": "List the core envs.",

@@ -44,7 +44,8 @@ def _ppo_settings(texts: dict[str, str]) -> dict[str, Any]:
 @click.option(
     "--opponent",
     metavar="POLICY",
-    help="The other seat: a scripted name, a run folder or file.py:callable.  [default: uniform]",
+    help="The other seat: a scripted name, a run folder, a mixture or file.py:callable.  "
+    "[default: uniform]",
 )
 @click.option("--self-play", is_flag=True, help="Train both seats against pools of past opponents.")
 @click.option("--resume", is_flag=True, help="Continue the run in --out from its last checkpoint.")

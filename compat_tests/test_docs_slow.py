@@ -1,4 +1,7 @@
-"""Runs every example, and every `python` and `console` block in the README and the docs."""
+"""Runs every example, and every `python` and `console` block in the README and the docs.
+
+The lines that a `console` block shows under a command have to be in that command's output.
+"""
 
 import os
 import re
@@ -9,10 +12,12 @@ from pathlib import Path
 
 import pytest
 
+from compat_tests import console_blocks
 from compat_tests.support import ROOT, framework
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 CODE = re.compile(r"```.*?```|`.*?`", re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -46,14 +51,13 @@ def page_as_script(page):
         if language == "python":
             lines.append(code)
         elif language == "console":
-            for command in re.findall(r"^\$ (.*)", code.replace("\\\n", " "), re.MULTILINE):
-                lines.append(f"subprocess.run({command!r}, shell=True, check=True, env=_clean)")
+            for command, shown in COMMAND.findall(code.replace("\\\n", " ")):
+                lines.append(f"_check({command!r}, {shown!r})")
     body = "\n".join(lines)
     # Worker processes import the script again, and must not run the page.
     return (
         "if __name__ == '__main__':\n"
-        "    import os, subprocess\n"
-        "    _clean = dict(os.environ)\n"
+        "    from console_blocks import check as _check\n"
         f"    exec(compile({body!r}, {page.name!r}, 'exec'))\n"
     )
 
@@ -65,7 +69,13 @@ def test_the_code_on_a_page_runs(page, run, tmp_path):
     else:
         skip_without_every_extra()
     (tmp_path / "page.py").write_text(page_as_script(page), encoding="utf-8")
+    shutil.copy(ROOT / "compat_tests" / "console_blocks.py", tmp_path)
     run(sys.executable, "page.py")
+
+
+def test_a_line_that_is_shown_has_to_be_printed():
+    assert console_blocks.missing("a   2 s\n...\nmean ...", "a 2 s, done\nmean 7") == []
+    assert console_blocks.missing("a 3\nb 1", "a 30\nb 1") == ["a 3"]
 
 
 @every_page

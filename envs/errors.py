@@ -7,6 +7,8 @@ import importlib.util
 from collections.abc import Iterable
 from types import ModuleType
 
+__all__ = ["MissingDependency", "UsageError", "WriteFailed"]
+
 MAX_LISTED = 40
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

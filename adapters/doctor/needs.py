@@ -1,0 +1,195 @@
+"""Turns what a launcher's imports and calls ask for into what has to be done."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from ..legacy.lookup import is_installed
+from ..legacy.names import lineage
+from ..legacy.provider import Provider
+from ..legacy.providers import all_providers, providers_of
+from ..legacy.python2.signs import EXTRA as PYTHON2_EXTRA
+from ..legacy.python2.signs import RENAMED_MODULES
+from ..rllab.builtin.provider import PROVIDER as BUILT_IN
+from ..rllab.hosted.provider import PROVIDER as HOSTED
+from .clues import clues_in, every_id
+from .offers import lacks
+from .packages import comes_with, is_extra_installed, known_packages
+from .reading import File
+from .report import Launcher, Need
+from .walk import RLLAB_ROOTS, Use, Walk
+
+CLONE_PLACE = "../rllab"
+
+
+class Examination:
+    def __init__(self, walk: Walk, declared: set[str]) -> None:
+        self._walk, self._project, self._declared = walk, walk.project, declared
+        self._program = walk.program
+        self._extras: set[str] = set()
+        self._beyond_built_in = self._first_use_beyond_built_in() if walk.uses_rllab else None
+        self._is_built_in = walk.uses_rllab and not walk.rllab and not self._beyond_built_in
+
+    def launcher(self) -> Launcher:
+        found = [*self._of_rllab(), *self._of_imports(), *self._of_files(), *self._of_calls()]
+        if PYTHON2_EXTRA and any(need.name == "--python2" for need in found):
+            found += self._extra(PYTHON2_EXTRA, "for --python2", "")
+        needs: dict[tuple[str, str], Need] = {}
+        for need in found:
+            if need.kind != "package" or not comes_with(need.name, self._extras):
+                needs.setdefault((need.kind, need.name), need)
+        certain = {name for kind, name in needs if kind != "note"}
+        kept = [x for x in needs.values() if x.kind != "note" or x.name not in certain]
+        walk, relative = self._walk, self._project.relative
+        flags = [need.name for need in kept if need.kind == "flag"]
+        if self._beyond_built_in and not walk.rllab:
+            flags += ["--rllab", CLONE_PLACE]
+        elif walk.uses_rllab and walk.rllab and walk.rllab not in walk.script.parents:
+            flags += ["--rllab", relative(walk.rllab)]
+        path = relative(walk.script)
+        start = ["-m", walk.launcher.source.module] if walk.is_module else [path]
+        start[0] = f"./{path}" if path.startswith("-") else start[0]
+        return Launcher(path, kept, list(map(relative, walk.added)), flags + start)
+
+    def _place(self, file: File, line: int | None) -> str:
+        return f"{self._project.relative(file.source.path)}:{line or 1}"
+
+    def _at(self, use: Use) -> str:
+        return self._place(use.file, use.statement.line)
+
+    def _extra(
+        self, extra: str, reason: str, place: str, is_certain: bool = True
+    ) -> Iterator[Need]:
+        self._extras |= {extra} if is_certain else set()
+        if not is_extra_installed(extra):
+            if is_certain:
+                yield Need("extra", extra, reason, place)
+            else:
+                yield Need("note", extra, f"It may need the extra {extra}, {reason}", place)
+
+    def _lacking(self, provider: Provider, use: Use) -> str | None:
+        """The first name that the file takes from this import, uses, and will not find."""
+        imported = use.statement.name
+        read = (name for name in use.file.used_names if imported in lineage(name))
+        return min((name for name in read if lacks(provider, name)), default=None)
+
+    def _first_use_beyond_built_in(self) -> tuple[str, str] | None:
+        for use in [] if self._walk.rllab else self._walk.outside:
+            is_built_ins = use.statement.name.partition(".")[0] in BUILT_IN.roots
+            if is_built_ins and use.is_certain and (name := self._lacking(BUILT_IN, use)):
+                return name, self._at(use)
+        return None
+
+    def _of_rllab(self) -> Iterator[Need]:
+        if self._beyond_built_in:
+            name, place = self._beyond_built_in
+            yield Need("clone", CLONE_PLACE, f"since the built-in rllab lacks {name}", place)
+        if self._walk.uses_rllab and not self._is_built_in:
+            yield from self._extra(str(HOSTED.extra), "to host rllab", "")
+
+    def _of_imports(self) -> Iterator[Need]:
+        asked = set()
+        for use in sorted(self._walk.outside, key=lambda use: not use.is_certain):
+            root = use.statement.name.partition(".")[0]
+            if root in RENAMED_MODULES and use.is_certain and not is_installed(root):
+                yield Need("flag", "--python2", f"since it imports {root}", self._at(use))
+            elif providers_of(root):
+                yield from self._of_provided(use)
+            elif root not in asked and root not in (*sys.stdlib_module_names, *RENAMED_MODULES):
+                yield from self._of_package(root, use)
+            asked.add(root)
+        for use in self._walk.broken:
+            if use.is_certain and (self._walk.rllab or not self._beyond_built_in):
+                module = use.statement.module
+                yield Need("module", module, "which the project lacks", self._at(use))
+
+    def _of_provided(self, use: Use) -> Iterator[Need]:
+        name = use.statement.name
+        root = name.partition(".")[0]
+        if root in RLLAB_ROOTS and not self._is_built_in:
+            for extra in HOSTED.extras_for(name, self._program) or ():
+                yield from self._extra(extra, f"for {name}", self._at(use), use.is_certain)
+            return
+        candidates = [one for one in providers_of(root) if one not in (HOSTED, BUILT_IN)]
+        if BUILT_IN in providers_of(root) and (self._is_built_in or not candidates):
+            candidates = [BUILT_IN]
+        provider = candidates[0]
+        if provider.extra is None and is_installed(root):
+            return
+        extras = provider.extras_for(name, self._program)
+        if extras is None:
+            yield from self._of_package(root, use)
+        for extra in extras or ():
+            yield from self._extra(
+                extra, f"for {use.statement.module}", self._at(use), use.is_certain
+            )
+        for module in lineage(name)[:-1]:  # A part that another package supplies.
+            if not all(map(is_installed, known_packages(module))):
+                yield from self._of_package(module, use)
+        if extras is not None and (lacking := self._lacking(provider, use)):
+            is_fatal = use.is_certain and use.file is self._walk.launcher
+            kind = "unsupported" if is_fatal else "note"
+            yield Need(kind, lacking, provider.refusal(lacking), self._at(use))
+
+    def _of_package(self, module: str, use: Use) -> Iterator[Need]:
+        if "." not in module and is_installed(module):
+            return
+        declared = [canonicalize_name(module)] * (canonicalize_name(module) in self._declared)
+        packages = known_packages(module) or list(map(str, declared))
+        if not use.is_certain:
+            name = packages[0] if packages else module
+            yield Need("note", name, f"It may need {name}, which is not installed", self._at(use))
+        elif not packages:
+            reason = "which is neither in the project nor among its requirements, nor installed"
+            yield Need("module", module, reason, self._at(use))
+        else:
+            yield from (Need("package", name, f"for {module}", self._at(use)) for name in packages)
+
+    def _of_files(self) -> Iterator[Need]:
+        for file, is_certain in self._walk.files.items():
+            if is_certain and isinstance(error := file.parsed, Exception):
+                place = self._place(file, getattr(error, "lineno", None))
+                if file.is_python2:
+                    yield Need("flag", "--python2", "since it is written in Python 2", place)
+                else:
+                    yield syntax_need(self._project.relative(file.source.path), error)
+        for provider in all_providers():
+            for flag, reason in provider.flags_for(self._program).items():
+                yield Need("flag", flag, reason)
+
+    def _of_calls(self) -> Iterator[Need]:
+        launcher = self._walk.launcher
+        own = [file for file in self._walk.files if not file.source.module.startswith("rllab.")]
+        clues = clues_in(launcher)
+        for mode, line in clues.cloud_modes.items():
+            yield Need("flag", "--local", f'for mode="{mode}"', self._place(launcher, line))
+        for path, line in clues.files_read.items():
+            places = self._project.root, self._walk.script.parent
+            if not any(_exists(folder, path) for folder in places):
+                yield Need("file", path, "which is not there", self._place(launcher, line))
+        for name, line in clues.arguments.items():
+            yield Need(
+                "arguments", name, "to be given on the command line", self._place(launcher, line)
+            )
+        ids = [(launcher, *pair) for pair in every_id(launcher)]
+        for file in filter(self._walk.files.get, own):
+            ids += [
+                (file, *pair) for pair in (clues_in(file).ids | clues_in(file).default_ids).items()
+            ]
+        for file, env_id, line in ids:
+            for provider in all_providers():
+                for extra in provider.extras_for_id(env_id):
+                    yield from self._extra(extra, f"for {env_id}", self._place(file, line))
+
+
+def _exists(folder: Path, path: str) -> bool:
+    """A checkpoint is named by the start of its files' names."""
+    place = folder / Path(path).expanduser()
+    return place.exists() or any(place.parent.glob(f"{place.name}.*"))
+
+
+def syntax_need(path: str, error: Exception) -> Need:
+    reason = f"which does not parse: {getattr(error, 'msg', error)}"
+    return Need("syntax", path, reason, f"{path}:{getattr(error, 'lineno', None) or 1}")
