@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from gymport.adapters.common.notices import notice
 
-from .plan import Plan
+from .plan import Plan, with_names
 
 
 def with_paths(plan: Plan, change: Callable[[str], str]) -> Plan:
@@ -22,7 +22,7 @@ def with_paths(plan: Plan, change: Callable[[str], str]) -> Plan:
     env = dict(plan.env)
     if plan.core_id and env.get("data_dir") is not None:
         env["data_dir"] = changed(env["data_dir"])
-    opponent = plan.opponent and changed(plan.opponent)
+    opponent = plan.opponent and with_names(plan.opponent, changed)
     return replace(plan, target=changed(plan.target), opponent=opponent, env=env)
 
 

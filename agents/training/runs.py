@@ -47,7 +47,7 @@ def train(
     env_settings: Mapping[str, Any] | None = None,
     config: Mapping[str, Any] | PathLike | None = None,
     role: str | None = None,
-    opponent: PathLike | None = None,
+    opponent: Any = None,
     self_play: bool = False,
     resume: bool = False,
     device: Any = "cpu",
@@ -57,13 +57,13 @@ def train(
 ) -> TrainingResult:
     """Train on an id or `file.py:Class`, as `gymport train` does.
 
+    `opponent` is anything that `seat` takes: a name, a path, a callable or a mix of these.
     With `resume`, a run that is already in `out` is continued, provided that it has these settings.
     """
     settings = dict(read_config(config) if isinstance(config, str | os.PathLike) else config or {})
     if steps is not None:
         settings["steps"] = steps
-    against = None if opponent is None else os.fspath(opponent)
-    plan = make_plan(target, env_settings or {}, settings, seed, role, against, self_play)
+    plan = make_plan(target, env_settings or {}, settings, seed, role, opponent, self_play)
     if resume and out is None:
         raise UsageError("To resume, name the run's folder with --out.")
     folder, resuming = None if out is None else Path(out), False
