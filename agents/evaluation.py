@@ -14,6 +14,8 @@ from gymport.envs.settings import whole_number
 
 from .statistics import mean_interval
 
+__all__ = ["Evaluation", "evaluate"]
+
 MAX_EPISODES = 10_000_000
 # For an env without a time limit, in which a policy could walk in circles for ever.
 DEFAULT_MAX_STEPS = 10_000

@@ -1,11 +1,14 @@
 """The window of the `human` render mode."""
 
 import os
+import sys
 from typing import Any
 
 import numpy as np
 
 from .errors import UsageError, require
+
+_SIGNS_OF_A_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")
 
 
 class Window:
@@ -52,6 +55,9 @@ def open_display() -> Any:
         'There is no screen to draw on. Use render_mode="rgb_array" or "ansi", '
         "or give `gymport play` an --out file."
     )
+    # SDL would look for Wayland all the same, which prints an error of its own.
+    if sys.platform == "linux" and not any(map(os.environ.get, _SIGNS_OF_A_SCREEN)):
+        raise no_screen
     try:
         pygame.display.init()
     except pygame.error as error:

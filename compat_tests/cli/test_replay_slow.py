@@ -170,6 +170,13 @@ def test_a_policy_of_the_users_own_class_plays(result):
     )
 
 
+def test_without_an_algorithm_the_logged_settings_give_the_length(result, tmp_path):
+    env = StockGymEnv("Pendulum-v1", record_video=False, record_log=False)
+    save(env, GaussianMLPPolicy(env.spec))
+    (tmp_path / "params.json").write_text('{"json_args": {"algo": {"max_path_length": 7}}}')
+    assert result("eval", "params.pkl", "--episodes", 1)["mean_length"] == 7
+
+
 def test_what_stops_a_replay_is_one_line(puck_run, refusal, tmp_path):
     snapshot = shutil.copy(puck_run / "params.pkl", tmp_path)
     assert "needs puck_env.PuckEnv" in refusal("eval", snapshot)

@@ -36,6 +36,8 @@ class CappedCubicVideoSchedule:
 
 
 class FixedIntervalVideoSchedule:
+    """Episode 0, and then one episode in every `interval`."""
+
     def __init__(self, interval: int) -> None:
         if interval < 1:
             raise UsageError(f"The interval between videos must be at least 1, not {interval}.")
@@ -46,6 +48,8 @@ class FixedIntervalVideoSchedule:
 
 
 class NoVideoSchedule:
+    """No episode at all."""
+
     def __call__(self, count: int) -> bool:
         return False
 

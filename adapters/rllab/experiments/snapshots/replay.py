@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import importlib.util
+import json
 import math
 import sys
 from collections.abc import Iterator
@@ -92,11 +93,26 @@ def _state(snapshot: Description, key: str) -> dict[str, Any]:
     return state if isinstance(state, dict) else {}
 
 
+def _logged_lengths(folder: Path) -> list[Any]:
+    """Each `max_path_length` in the settings that a launcher has logged."""
+    found: list[Any] = []
+
+    def collect(settings: dict[str, Any]) -> None:
+        found.extend(filter(None, [settings.get("max_path_length")]))
+
+    for name in "params.json", "variant.json":
+        with contextlib.suppress(OSError, ValueError):
+            json.loads((folder / name).read_bytes(), object_hook=collect)
+    return found
+
+
 def path_length(path: Path) -> int | None:
-    """The `max_path_length` at which the snapshot's algorithm cut its episodes, if it is known."""
+    """The `max_path_length` at which the run cut its episodes, if it or its folder says."""
     state = _state(Description(path), "algo")
     stored = state | state.get("__kwargs", {}) | state.get("__attributes", {})
     length = _plain(stored.get("max_path_length"))
+    if length is None and (logged := _logged_lengths(path.parent)):
+        length = logged[0] if logged.count(logged[0]) == len(logged) else None
     return math.ceil(length) if isinstance(length, Real) and 0 < float(length) < math.inf else None
 
 

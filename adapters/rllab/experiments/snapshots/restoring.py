@@ -15,6 +15,7 @@ from gymport.envs.errors import MissingDependency, UsageError
 
 from ....common.notices import notice
 from ....common.placeholders import Placeholder
+from ....legacy.names import NotProvided
 from .graph_names import counterpart
 from .reading import SnapshotUnpickler
 from .records import Description, records_in
@@ -97,8 +98,9 @@ class _PartRestorer(_Restorer):
                 f"{self._title} needs {name}, which its launcher defined. Open the snapshot from "
                 "a script that defines it too."
             )
-        advice = "" if "gymport" in str(error) else ". Run this from the project's folder."
-        raise MissingDependency(f"{self._title} needs {name}: {error}{advice}") from error
+        reason = f"{error}. Install it, or run this from the project's folder."
+        reason = str(error) if isinstance(error, MissingDependency | NotProvided) else reason
+        raise MissingDependency(f"{self._title} needs {name}. {reason}") from error
 
     def fill(self) -> None:
         target, state = self.stack[-2:]
