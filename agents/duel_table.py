@@ -1,38 +1,24 @@
-"""The result of a duel, as figures, text, JSON, CSV or a heat map."""
+"""The result of a duel, as figures, a table or a heat map."""
 
-import csv
-import io
 import json
-import math
 import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.charts import chart
-from gymport.adapters.common.files import replacing
+from gymport.adapters.common.charts import chart, is_for_print
 from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.platoon.settings import PlatoonSettings
 
-from .statistics import mean_interval
+from . import tables
+from .measures import MEASURES, find_measure
+from .statistics import Estimate, mean_estimate, mean_interval
+from .tables import SUFFIXES, check_suffix
+
+__all__ = ["SUFFIXES", "DuelTable", "check_suffix"]
 
 FORMAT_VERSION = 1
-SUFFIXES = (".csv", ".json", ".png", ".svg", ".pdf")
-
-
-def check_suffix(path: str | os.PathLike[str]) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise UsageError(f"Cannot save a duel as {path}. End the name in {', '.join(SUFFIXES)}.")
-    return suffix
-
-
-def _as_spreadsheet_text(name: str) -> str:
-    """A leading apostrophe stops a name from being read as a formula, a number or a date."""
-    first = name[:1]
-    return f"'{name}" if first in "=+-@" or first.isdigit() or first.isspace() else name
 
 
 def _index(names: list[str], name: str, role: str) -> int:
@@ -43,7 +29,10 @@ def _index(names: list[str], name: str, role: str) -> int:
 
 @dataclass(frozen=True, eq=False)
 class DuelTable:
-    """`returns`, the defender's, and `lengths` are indexed by defender, attacker and seed."""
+    """`returns`, the defender's, and `lengths` are indexed by defender, attacker and seed.
+
+    So is `records`, which holds every count behind the measures.
+    """
 
     settings: PlatoonSettings
     defenders: list[str]
@@ -51,6 +40,7 @@ class DuelTable:
     seeds: range
     returns: np.ndarray
     lengths: np.ndarray
+    records: np.ndarray | None = None
 
     def mean(self, defender: str, attacker: str) -> tuple[float, float]:
         """The defender's mean return, and half the width of its 95% interval."""
@@ -60,9 +50,23 @@ class DuelTable:
         """As `mean`, for one (defender, attacker) less another, seed by seed."""
         return mean_interval(self._returns_of(*first) - self._returns_of(*second))
 
-    def _returns_of(self, defender: str, attacker: str) -> np.ndarray:
+    def measure(self, name: str, defender: str, attacker: str) -> Estimate:
+        """One of `MEASURES` for a pair, such as "breach_rate", with its 95% interval."""
+        return self._estimate(name, self._place(defender, attacker))
+
+    def _estimate(self, name: str, place: tuple[int, ...]) -> Estimate:
+        if name == "return":
+            return mean_estimate(self.returns[place])
+        if self.records is None:
+            raise UsageError(f"This table has only returns. Play the duel again for {name}.")
+        return find_measure(name).estimate(self.records[place])
+
+    def _place(self, defender: str, attacker: str) -> tuple[int, int]:
         row = _index(self.defenders, defender, "defender")
-        return self.returns[row, _index(self.attackers, attacker, "attacker")]
+        return row, _index(self.attackers, attacker, "attacker")
+
+    def _returns_of(self, defender: str, attacker: str) -> np.ndarray:
+        return self.returns[self._place(defender, attacker)]
 
     def cells(self) -> list[dict[str, Any]]:
         """A record for each pair. `behind_best` compares it with the attacker's best opponent."""
@@ -84,9 +88,13 @@ class DuelTable:
                     "mean_length": float(self.lengths[row, column].mean()),
                 }
             )
+            for name in list(MEASURES)[1:] if self.records is not None else ():
+                fields = name, f"{name}_low", f"{name}_high"
+                records[-1] |= self._estimate(name, (row, column)).as_record(fields)
         return records
 
     def summary(self) -> dict[str, Any]:
+        """What the JSON file holds."""
         return {
             "format_version": FORMAT_VERSION,
             "game": self.settings.id,
@@ -99,62 +107,76 @@ class DuelTable:
         }
 
     def as_csv(self) -> str:
-        cells, text = self.cells(), io.StringIO()
-        writer = csv.DictWriter(text, list(cells[0]))
-        writer.writeheader()
-        for cell in cells:
-            names = {role: _as_spreadsheet_text(cell[role]) for role in ("defender", "attacker")}
-            writer.writerow(cell | names)
-        return text.getvalue()
+        """A line for each pair, with every measure."""
+        return tables.as_csv(self.cells())
 
-    def _title(self) -> str:
-        return f"Defender's return on {self.settings.id}: {len(self.seeds)} seeds, 95% intervals"
+    def as_text(self, measure: str = "return") -> str:
+        """One measure, with a row for each defender and a column for each attacker."""
+        return tables.as_text(self.title(measure), self._rows(measure, "defender \\ attacker"))
 
-    def _labels(self) -> list[list[str]]:
-        """Each cell as `mean ± margin`, with the decimals that a typical margin calls for."""
-        figures = np.array([[mean_interval(cell) for cell in row] for row in self.returns])
-        margins = figures[..., 1][figures[..., 1] > 1e-9]
-        typical = float(np.median(margins)) if margins.size else 0.01
-        decimals = max(1, math.ceil(math.log10(5 / typical)))
-        return [
-            [f"{mean:.{decimals}f} ± {margin:.{decimals}f}" for mean, margin in row]
-            for row in figures
-        ]
+    def as_markdown(self, measure: str = "return") -> str:
+        """The same table in Markdown."""
+        return tables.as_markdown(self.title(measure), self._rows(measure, "Defender"))
+
+    def as_latex(self, measure: str = "return") -> str:
+        """The same table as a `tabular`, for the booktabs package."""
+        return tables.as_latex(self.title(measure), self._rows(measure, "Defender"))
 
     def __str__(self) -> str:
-        rows = [["defender \\ attacker", *self.attackers]]
-        rows += [[name, *row] for name, row in zip(self.defenders, self._labels(), strict=True)]
-        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = [
-            "   ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        ]
-        return "\n".join([self._title(), *lines])
+        return self.as_text()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write CSV, JSON or a heat map, as the suffix says."""
-        suffix = check_suffix(path)
-        if suffix not in (".csv", ".json"):
-            self._save_heat_map(path)
-            return
-        text = self.as_csv() if suffix == ".csv" else json.dumps(self.summary(), indent=2) + "\n"
-        with replacing(path) as draft:
-            draft.write_bytes(text.encode())
+    def save(self, path: str | os.PathLike[str], measure: str = "return") -> None:
+        """Write CSV or JSON with every measure, or one as Markdown, LaTeX or a heat map."""
+        writers = {
+            ".csv": self.as_csv,
+            ".json": lambda: json.dumps(self.summary(), indent=2) + "\n",
+            ".md": lambda: self.as_markdown(measure),
+            ".tex": lambda: self.as_latex(measure),
+        }
+        if write := writers.get(check_suffix(path)):
+            tables.write_text(path, write())
+        else:
+            self._save_heat_map(path, measure)
 
-    def _save_heat_map(self, path: str | os.PathLike[str]) -> None:
-        means, labels = self.returns.mean(-1), self._labels()
+    def title(self, measure: str = "return") -> str:
+        """What a table of this measure shows, for its caption."""
+        label = find_measure(measure).label
+        return f"{label} on {self.settings.id}: {len(self.seeds)} seeds, 95% intervals"
+
+    def _grid(self, measure: str) -> tuple[np.ndarray, list[list[str]]]:
+        """The means and their labels, by defender and attacker."""
+        shape = self.returns.shape[:2]
+        estimates = [self._estimate(measure, place) for place in np.ndindex(shape)]
+        means = np.reshape([one.mean for one in estimates], shape)
+        return means, np.reshape(tables.labels(estimates), shape).tolist()
+
+    def _rows(self, measure: str, corner: str) -> list[list[str]]:
+        body = zip(self.defenders, self._grid(measure)[1], strict=True)
+        return [[corner, *self.attackers], *([name, *row] for name, row in body)]
+
+    def _save_heat_map(self, path: str | os.PathLike[str], measure: str) -> None:
+        means, labels = self._grid(measure)
         rows, columns = means.shape
+        for_print = is_for_print(path)
         longest_row, longest_column = max(map(len, self.defenders)), max(map(len, self.attackers))
-        slanted = longest_column > 16
-        width = max(6.5, 1.8 + 0.08 * longest_row + 1.6 * columns)
+        slanted = longest_column > (11 if for_print else 16)
+        width = max(6.5, 1.8 + 0.08 * longest_row + 1.7 * columns)
         height = 1.4 + 0.42 * rows + slanted * 0.045 * longest_column
-        with chart(path, (width, height)) as axes:
-            image = axes.imshow(means, cmap="viridis", aspect="auto")
-            axes.figure.colorbar(image)
-            axes.figure.suptitle(self._title(), size=11)
+        print_size = 0.5 + 0.055 * longest_row + 0.6 * columns, 0.7 * height - 0.4
+        with chart(path, (width, height), print_size) as axes:
+            image = axes.imshow(np.ma.masked_invalid(means), cmap="cividis", aspect="auto")
+            if for_print:  # The cells give the figures, and the caption the rest.
+                axes.set_title(find_measure(measure).label)
+            else:
+                axes.figure.colorbar(image)
+                axes.figure.suptitle(self.title(measure), size=11)
             slant = {"rotation": 30, "ha": "right"} if slanted else {}
             axes.set_xticks(range(columns), self.attackers, **slant)
             axes.set_yticks(range(rows), self.defenders)
             axes.set(xlabel="attacker", ylabel="defender")
             for row, column in np.ndindex(rows, columns):
-                ink = "black" if image.norm(means[row, column]) > 0.55 else "white"
-                axes.text(column, row, labels[row][column], ha="center", va="center", color=ink)
+                mean, label = means[row, column], labels[row][column]
+                ink = "black" if np.isnan(mean) or image.norm(mean) > 0.5 else "white"
+                label = label.replace(" (", "\n(").replace(" to ", "\N{EN DASH}")
+                style = {"color": ink, "size": 6.5} if for_print else {"color": ink}
+                axes.text(column, row, label, ha="center", va="center", **style)

@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from .options import echo_json, echo_result, env_option, json_option, reserve_stdout, seed_option
+from .options import (
+    echo_json,
+    echo_result,
+    env_option,
+    json_option,
+    parse_pairs,
+    reserve_stdout,
+    seed_option,
+)
 
 
 @click.command("duel")
@@ -22,17 +30,34 @@ from .options import echo_json, echo_result, env_option, json_option, reserve_st
     "attackers",
     metavar="POLICY",
     multiple=True,
-    help="A column. Repeat it for more.  [default: uniform and greedy]",
+    help="A column. Repeat it for more.  [default: every scripted attacker]",
 )
 @click.option("--episodes", default=200, show_default=True, help="Episodes for each pair.")
 @seed_option
 @env_option
 @click.option(
+    "--sweep",
+    "swept",
+    metavar="KEY=A,B,...",
+    multiple=True,
+    callback=parse_pairs,
+    help="Play at each of these values of a setting. Repeat it for every combination.",
+)
+@click.option(
+    "--measure",
+    "measures",
+    metavar="NAME",
+    multiple=True,
+    help="What to show: return, breach_rate, time_to_breach, time_to_detection, detection_rate, "
+    "harm, false_expulsions, platoon_size or all. Repeat it for more.  [default: return]",
+)
+@click.option(
     "--out",
     "outputs",
     type=click.Path(dir_okay=False, path_type=Path),
     multiple=True,
-    help="Save the table (.csv, .json) or its heat map (.png, .svg, .pdf). Repeat it for more.",
+    help="Save every measure (.csv, .json), or the first that is shown as a table (.md, .tex) or "
+    "a figure (.png, .svg, .pdf). Repeat it for more.",
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
@@ -51,6 +76,8 @@ def command(
     episodes: int,
     seed: int,
     env_settings: dict[str, Any],
+    swept: dict[str, Any],
+    measures: tuple[str, ...],
     outputs: tuple[Path, ...],
     as_json: bool,
     as_csv: bool,
@@ -60,17 +87,20 @@ def command(
     """Play every defender against every attacker on the same seeds, and print the defender's mean
     return with its 95% interval.
 
-    GAME is Platoon-v3 to v6 (the default) or PlatoonDefense-v0. A POLICY is a scripted name, a run
-    folder, a solution file or file.py:callable. A solution file brings its own game, and can also
-    be given as GAME.
+    GAME is Platoon-v3 to v6 (the default) or PlatoonDefense-v0 or v1. A POLICY is a scripted name,
+    a run folder, a weight file, a mixture, a solution file or file.py:callable. A solution file
+    brings its own game, and can also be given as GAME.
 
     \b
-    Example:
-      gymport duel PlatoonDefense-v0 --defender patrol --defender runs/mine --out duel.png
+    Examples:
+      gymport duel PlatoonDefense-v1 --defender patrol --defender runs/mine --out duel.pdf
+      gymport duel PlatoonDefense-v1 --sweep attack_interval=2,4,8 --out sweep.csv --out sweep.pdf
     """
     from gymport.agents.duel import duel
     from gymport.agents.duel_table import check_suffix
+    from gymport.agents.measures import MEASURES, find_measure
     from gymport.agents.solver import settings_for
+    from gymport.agents.sweep import sweep
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv. --out can save both.")
@@ -78,23 +108,23 @@ def command(
         reserve_stdout()
     for path in outputs:
         check_suffix(path)
+    shown = list(MEASURES) if "all" in measures else list(measures or ["return"])
+    for measure in shown:
+        find_measure(measure)
     if solved := settings_for(game, env_settings, defenders + attackers):
         game, env_settings = solved.id, solved.config
-    policies = defenders or None, attackers or None
+    game, players = game or "Platoon-v6", (defenders or None, attackers or None)
     mode = "ray" if on_ray or address is not None else "local"
-    table = duel(
-        game or "Platoon-v6",
-        *policies,
-        episodes,
-        seed,
-        env_settings,
-        progress=True,
-        mode=mode,
-        address=address,
-    )
+    options: dict[str, Any] = {"progress": True, "mode": mode, "address": address}
+    table: Any
+    if swept:
+        values = {name: x if isinstance(x, tuple | list) else [x] for name, x in swept.items()}
+        table = sweep(game, values, *players, episodes, seed, env_settings, **options)
+    else:
+        table = duel(game, *players, episodes, seed, env_settings, **options)
     if as_json:
         echo_json(table.summary())
     else:
-        echo_result(table.as_csv() if as_csv else f"{table}\n")
+        echo_result(table.as_csv() if as_csv else "\n\n".join(map(table.as_text, shown)) + "\n")
     for path in outputs:
-        table.save(path)
+        table.save(path, shown[0])

@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-__all__ = ["Player", "Policy", "flat_mask", "sample_allowed"]
+from gymport.envs.errors import UsageError
+from gymport.envs.settings import real_number
+
+__all__ = ["Player", "Policy", "flat_mask", "sample_allowed", "weighted_mix"]
 
 Policy = Callable[..., Any]
 
@@ -36,6 +39,8 @@ def sample_allowed(space: spaces.Space, mask: Any) -> Any:
         return {key: sample_allowed(part, mask.get(key)) for key, part in space.spaces.items()}
     if isinstance(space, spaces.Tuple) and isinstance(mask, tuple) and len(mask) == len(space):
         return tuple(map(sample_allowed, space.spaces, mask))
+    if isinstance(space, spaces.Text | spaces.Sequence) and isinstance(mask, tuple):
+        return space.sample(mask)
     flat, counts = _end_to_end(mask), _choice_counts(space)
     if isinstance(space, spaces.MultiBinary) and flat.size == len(counts):
         # Gymnasium's own form: 0 and 1 force a bit, and 2 leaves it free.
@@ -97,6 +102,25 @@ def _sample_parts(space: spaces.Space, masks: Iterator[np.ndarray]) -> Any:
     if isinstance(space, spaces.Dict):
         return {key: _sample_parts(part, masks) for key, part in space.spaces.items()}
     return space.sample()
+
+
+def weighted_mix(given: Any) -> tuple[list[Any], np.ndarray]:
+    """The members of a mix and their chances.
+
+    It is `[(member, weight), ...]`, a dict of the same, a list of equal members, or one member.
+    """
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    elif not isinstance(given, list | tuple):
+        pairs = [(given, 1)]
+    elif all(isinstance(entry, list | tuple) and len(entry) == 2 for entry in given):
+        pairs = list(given)
+    else:
+        pairs = [(entry, 1) for entry in given]
+    weights = np.array([real_number("An opponent's weight", weight, 0) for _, weight in pairs])
+    if not weights.any():
+        raise UsageError("A mix needs an opponent whose weight is above 0.")
+    return [member for member, _ in pairs], weights / weights.sum()
 
 
 class Player:

@@ -2,18 +2,18 @@
 
 import contextlib
 import copy
+import os
 import warnings
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from gymport.envs.errors import UsageError
-from gymport.envs.settings import real_number
 
-from ..common.policy import Player, Policy, sample_allowed
+from ..common.policy import Player, Policy, sample_allowed, weighted_mix
 
 UNIFORM = "uniform"
 
@@ -34,22 +34,13 @@ class UniformPolicy:
         return sample_allowed(self._space, action_mask)
 
 
-def _weighted(opponent: Any) -> list[tuple[Any, Any]]:
-    if isinstance(opponent, Mapping):
-        return list(opponent.items())
-    if not isinstance(opponent, list | tuple):
-        return [(opponent, 1)]
-    is_pair = [isinstance(entry, list | tuple) and len(entry) == 2 for entry in opponent]
-    return list(opponent) if all(is_pair) else [(entry, 1) for entry in opponent]
-
-
-def _policy(given: Any, space: spaces.Space) -> Policy:
-    if isinstance(given, str) and given == UNIFORM:
-        return UniformPolicy(space)
+def _policy(given: Any, space: spaces.Space, find: Callable[[Any], Policy]) -> Policy:
+    if isinstance(given, str | os.PathLike):
+        return UniformPolicy(space) if given == UNIFORM else find(given)
     if not callable(given):
         raise UsageError(
-            f'An opponent is "{UNIFORM}", a callable policy, or a list of (opponent, weight), '
-            f"not {given!r}. gymport.agents.lookup.find_policy turns a name or path into a policy."
+            "An opponent is a policy's name or path, a callable policy, or a list of "
+            f"(opponent, weight), not {given!r}."
         )
     return given
 
@@ -57,13 +48,9 @@ def _policy(given: Any, space: spaces.Space) -> Policy:
 class Opponent:
     """Plays one seat. Of a mix, one member plays each whole episode."""
 
-    def __init__(self, opponent: Any, space: spaces.Space) -> None:
-        mix = _weighted(opponent)
-        self._players = [Player(_policy(given, space)) for given, _ in mix]
-        weights = np.array([real_number("An opponent's weight", weight, 0) for _, weight in mix])
-        if not weights.any():
-            raise UsageError("A mix needs an opponent whose weight is above 0.")
-        self._chances = weights / weights.sum()
+    def __init__(self, opponent: Any, space: spaces.Space, find: Callable[[Any], Policy]) -> None:
+        members, self._chances = weighted_mix(opponent)
+        self._players = [Player(_policy(given, space, find)) for given in members]
         self.player = self._players[0]
 
     def reset(self, rng: np.random.Generator) -> None:

@@ -57,6 +57,8 @@ class PPO_Agent:
     ) -> None:
         settings = read_config(config) if isinstance(config, str | os.PathLike) else config
         self.config = PPOConfig.from_settings(_ORIGINAL_SHAPE, _own_settings(dict(settings or {})))
+        if self.config.memory:
+            raise UsageError("PPO_Agent has no memory. Train with gymport.agents.training.train.")
         self.env, self.device = env, device
         self._seed = int(torch.randint(2**31, ())) if seed is None else seed
         self._game = env if isinstance(env, gymnasium.Env) else _OriginalEnv(env, self.config)
@@ -132,6 +134,8 @@ class PPO_Agent:
                 f"env needs {self.actor.inputs} to {self.actor.head.size}."
             )
         shape = actor.blueprint
+        if shape.get("memory"):
+            raise UsageError(f"The actor in {path} has a memory. Use load_trained_policy for it.")
         if shape != self.actor.blueprint:
             kept = {key: shape[key] for key in ("num_slots", "normalize_observations")}
             kept["slot_blocks"] = shape["slot_blocks"] if shape["num_slots"] else ()

@@ -104,6 +104,8 @@ class PPOConfig:
     network_layout: str = _setting("standard", partial(one_of, choices=("standard", "original")))
     num_slots: int = _setting(0, _count(0, 100_000))
     slot_blocks: tuple[int, ...] = _setting((), _widths)
+    memory: bool = _setting(False, _flag)
+    finite_horizon: bool = _setting(False, _flag)
     normalize_observations: bool = _setting(True, _flag)
     anneal_learning_rate: bool = _setting(True, _flag)
     mixed_precision: bool = _setting(False, _flag)

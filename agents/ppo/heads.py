@@ -30,6 +30,14 @@ class Head(nn.Module):
         raise NotImplementedError
 
 
+def drawn_choices(logits: Tensor, draws: np.ndarray) -> Tensor:
+    """The action on which each row's uniform draw lands."""
+    # Actions run down the first axis, where PyTorch is fastest when they are few.
+    cumulative = logits.T.contiguous().softmax(0).cumsum(0)
+    # A draw in (0, 1] never lands on an action of probability zero.
+    return (cumulative < torch.from_numpy(1 - draws).to(logits.device) * cumulative[-1]).sum(0)
+
+
 class Categorical(Head):
     def __init__(self, count: int, start: int = 0) -> None:
         super().__init__()
@@ -38,11 +46,7 @@ class Categorical(Head):
     def choose(self, outputs: Tensor, rng: np.random.Generator | None) -> Tensor:
         if rng is None:
             return outputs.argmax(1)
-        # Actions run down the first axis, where PyTorch is fastest when they are few.
-        cumulative = outputs.T.contiguous().softmax(0).cumsum(0)
-        # A draw in (0, 1] never lands on an action of probability zero.
-        draws = torch.from_numpy(1 - rng.random(len(outputs), np.float32)).to(outputs.device)
-        return (cumulative < draws * cumulative[-1]).sum(0)
+        return drawn_choices(outputs, rng.random(len(outputs), np.float32))
 
     def score(self, outputs: Tensor, choices: Tensor) -> tuple[Tensor, Tensor]:
         logs = outputs.T.contiguous().log_softmax(0)

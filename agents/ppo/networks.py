@@ -13,6 +13,7 @@ from gymport.envs.errors import UsageError
 
 from .config import Layers, PPOConfig
 from .heads import make_head
+from .memory import Memory, NoMemory
 from .spaces import describe, rebuild
 
 MAX_WEIGHTS = 200_000_000
@@ -125,11 +126,11 @@ class SlotNetwork(nn.Module):
         return torch.cat(outputs, 1)
 
 
-def _body(blueprint: Blueprint, inputs: int, layers: Layers, outputs: int, gain: float) -> Any:
-    if blueprint["num_slots"]:
-        slots, blocks = blueprint["num_slots"], blueprint["slot_blocks"]
-        return SlotNetwork(inputs, layers, outputs, slots, blocks, gain)
-    return perceptron(inputs, layers, outputs, blueprint["layout"], gain)
+def _body(actor: "Actor", layers: Layers, outputs: int, gain: float) -> Any:
+    blueprint = actor.blueprint
+    if slots := blueprint["num_slots"]:
+        return SlotNetwork(actor.width, layers, outputs, slots, actor.blocks, gain)
+    return perceptron(actor.width, layers, outputs, blueprint["layout"], gain)
 
 
 def actor_blueprint(
@@ -144,7 +145,7 @@ def actor_blueprint(
         "num_slots": config.num_slots,
         "slot_blocks": config.slot_blocks,
         "normalize_observations": config.normalize_observations,
-    }
+    } | ({"memory": True} if config.memory else {})
 
 
 class Actor(nn.Module):
@@ -157,9 +158,21 @@ class Actor(nn.Module):
         self.action_space = rebuild(blueprint["action_space"])
         self.inputs = spaces.flatdim(self.observation_space)
         self.head = make_head(self.action_space)
+        memory = self.new_memory(0)
+        # The values that the networks read, and how they fall to the slots.
+        self.width = self.inputs + memory.size
+        self.blocks = [*memory.blocks, *blueprint["slot_blocks"]]
         # Small last weights start the policy close to uniform.
-        self.model = _body(blueprint, self.inputs, blueprint["layers"], self.head.size, gain=0.01)
-        self.moments = RunningMoments(self.inputs) if blueprint["normalize_observations"] else None
+        self.model = _body(self, blueprint["layers"], self.head.size, gain=0.01)
+        self.moments = RunningMoments(self.width) if blueprint["normalize_observations"] else None
+
+    def new_memory(self, count: int) -> NoMemory:
+        """What turns the observations of `count` envs into this actor's inputs."""
+        if not self.blueprint.get("memory"):
+            return NoMemory()
+        slots, blocks = self.blueprint["num_slots"], self.blueprint["slot_blocks"]
+        actions = self.head.size if slots and isinstance(self.action_space, spaces.Discrete) else 0
+        return Memory(count, self.inputs, slots or self.inputs, blocks or [1], actions)
 
     def features(self, observations: Tensor) -> Tensor:
         return observations if self.moments is None else self.moments(observations).clamp_(-10, 10)
@@ -192,7 +205,7 @@ class Critic(nn.Module):
 
     def __init__(self, actor: Actor, layers: Layers) -> None:
         super().__init__()
-        self.model = _body(actor.blueprint, actor.inputs, layers, 1, gain=1.0)
+        self.model = _body(actor, layers, 1, gain=1.0)
         self.moments = RunningMoments()
 
     def standard_values(self, features: Tensor) -> Tensor:

@@ -1,5 +1,7 @@
 """A trained actor as an ordinary policy."""
 
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,20 @@ from gymnasium import spaces
 
 from gymport.envs.errors import UsageError
 
+from ..batching import BatchPlayer, Draws, has_choice
+from .heads import drawn_choices
+from .memory import NoMemory
 from .networks import Actor
 from .spaces import flat_row
+
+__all__ = ["TrainedPolicy"]
+
+_ONLY_GAME = np.array([0])
+
+
+def _generator(seed: int) -> np.random.Generator:
+    # An env given the same seed must not draw the same numbers.
+    return np.random.default_rng([seed, 1])
 
 
 class TrainedPolicy:
@@ -19,22 +33,38 @@ class TrainedPolicy:
         self.actor, self.sample = actor, sample
         self.observation_space, self.action_space = actor.observation_space, actor.action_space
         self._rng = np.random.default_rng(0)
+        self._memory = actor.new_memory(1)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 0.1 had no memories, and so pickled none.
+        vars(self).update({"_memory": NoMemory()} | state)
 
     def reset(self, seed: int | None = None) -> None:
+        """Begin an episode. An actor with a memory needs this before each one."""
+        self._memory.restart(_ONLY_GAME)
         if seed is not None:
-            # An env given the same seed must not draw the same numbers.
-            self._rng = np.random.default_rng([seed, 1])
+            self._rng = _generator(seed)
 
     def __call__(self, observation: Any, action_mask: Any = None) -> Any:
-        masks = None if action_mask is None else np.asarray(action_mask)[None]
-        action = self.act_batch(self._row(observation), masks)[0]
+        given = None if action_mask is None else np.asarray(action_mask)[None]
+        row, mask = self._checked(self._row(observation), given)
+        inputs = self._memory.recall(_ONLY_GAME, row)
+        choices = self.actor.choose(inputs, mask, self._rng if self.sample else None)
+        self._memory.note(_ONLY_GAME, choices)
+        action = self.actor.head.decode(choices)[0]
         return int(action) if isinstance(self.action_space, spaces.Discrete) else action
 
     def act_batch(self, observations: np.ndarray, action_masks: np.ndarray | None = None) -> Any:
-        """An action for each row of flat observations."""
+        """An action for each row of flat observations, from an actor without a memory."""
+        if self._memory.size:
+            raise UsageError("This policy has a memory. Use its in_batch(count) for many episodes.")
         rows, masks = self._checked(observations, action_masks)
         choices = self.actor.choose(rows, masks, self._rng if self.sample else None)
         return self.actor.head.decode(choices)
+
+    def in_batch(self, count: int) -> BatchPlayer:
+        """This policy in `count` platoon games at once."""
+        return _TrainedBatch(self, count)
 
     @torch.no_grad()
     def probabilities(self, observation: Any, action_mask: Any = None) -> np.ndarray:
@@ -43,6 +73,7 @@ class TrainedPolicy:
             raise UsageError(f"Only Discrete actions have probabilities, not {self.action_space}.")
         given = None if action_mask is None else np.asarray(action_mask)[None]
         row, mask = self._checked(self._row(observation), given)
+        row = copy.deepcopy(self._memory).recall(_ONLY_GAME, row)
         logits = self.actor(torch.from_numpy(row), None if mask is None else torch.from_numpy(mask))
         if self.sample:
             return logits[0].double().softmax(0).numpy()
@@ -66,3 +97,29 @@ class TrainedPolicy:
             f"This policy was trained on {self.actor.inputs} observed values and "
             f"{self.action_space}, but the env has {found}. Use the env settings of its training."
         )
+
+
+class _TrainedBatch:
+    def __init__(self, policy: TrainedPolicy, count: int) -> None:
+        self._policy, self._memory = policy, policy.actor.new_memory(count)
+        self._draws = Draws(count, _generator, lambda rng, n: rng.random(n, np.float32))
+
+    def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
+        self._memory.restart(games)
+        if self._policy.sample:
+            self._draws.reset(games, seeds)
+
+    @torch.no_grad()
+    def act(
+        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        policy, actor = self._policy, self._policy.actor
+        inputs = self._memory.recall(games, policy._checked(observations, masks)[0])
+        draws = self._draws.take(games).astype(np.float32) if policy.sample else None
+        moves, rows = np.zeros(len(games), int), has_choice(masks)
+        if rows.size:
+            logits = actor(torch.as_tensor(inputs[rows], device=next(actor.parameters()).device))
+            choices = logits.argmax(1) if draws is None else drawn_choices(logits, draws[rows])
+            moves[rows] = choices.cpu().numpy()
+        self._memory.note(games, moves)
+        return moves

@@ -6,6 +6,7 @@ import numpy as np
 
 from .batches import EnvBatch, Outcome
 from .learner import Learner, Rollout
+from .memory import RememberedBatch
 from .networks import Actor
 
 
@@ -39,13 +40,19 @@ class _Tally:
             self.returns[ended] = self.lengths[ended] = 0
 
 
+def _remembered(envs: EnvBatch, actor: Actor) -> EnvBatch:
+    if actor.width == actor.inputs:
+        return envs
+    return RememberedBatch(envs, actor.new_memory(envs.num_envs))
+
+
 class Collector:
     """Gathers one rollout after another. Episodes run on from each into the next."""
 
     def __init__(self, envs: EnvBatch, learner: Learner, seed: int) -> None:
-        self.envs, self.learner = envs, learner
+        self.envs, self.learner = _remembered(envs, learner.actor), learner
         self._tally = _Tally(envs.num_envs)
-        envs.reset(seed)
+        self.envs.reset(seed)
 
     def collect(self) -> tuple[Rollout, Episodes]:
         envs, learner, episodes = self.envs, self.learner, Episodes()
@@ -57,9 +64,10 @@ class Collector:
                 masks.append(envs.masks)
             choices = learner.choose(observations, envs.masks)
             outcome = envs.step(learner.actor.head.decode(choices))
-            cut = ~outcome.terminated & (outcome.truncated | (step == length - 1))
+            over = outcome.terminated | (outcome.truncated & learner.config.finite_horizon)
+            cut = ~over & (outcome.truncated | (step == length - 1))
             cut_observations.append(outcome.reached[cut])
-            steps.append((observations, choices, outcome.rewards, outcome.terminated, cut))
+            steps.append((observations, choices, outcome.rewards, over, cut))
             self._tally.add(outcome, outcome.terminated | outcome.truncated, episodes)
         seen, chosen, rewards, terminated, cuts = map(np.stack, zip(*steps, strict=True))
         allowed = np.stack(masks) if masks else None
@@ -71,6 +79,7 @@ def first_episodes(
     envs: EnvBatch, actor: Actor, seed: int, sample: bool, max_steps: int
 ) -> Episodes:
     """One episode of each env. Taking the first to end instead would favour short ones."""
+    envs = _remembered(envs, actor)
     envs.reset(seed)
     rng = np.random.default_rng([seed, 1]) if sample else None
     tally, episodes = _Tally(envs.num_envs), Episodes()

@@ -4,12 +4,13 @@ import ast
 import contextlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import gymnasium
 
+from gymport.adapters.common.policy import Policy, weighted_mix
 from gymport.adapters.targets import names_code
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import GAME_IDS
@@ -21,6 +22,38 @@ from .defaults import default_env_settings, tuned_settings
 
 FORMAT_VERSION = 1
 ROLES = ("defender", "attacker")
+_LIVE_PREFIX = "a policy given in Python: "
+
+# A name, or a mix as a list of [name, chance].
+Opponent = str | list[list[Any]]
+
+
+class _LiveName(str):
+    """What a plan stores for a callable. Until then, it carries the callable."""
+
+    policy: Policy
+
+    def __deepcopy__(self, memo: Any) -> "_LiveName":
+        return self
+
+
+def live_policy(name: str) -> Policy | None:
+    """The callable behind an opponent's name, if it was given as one."""
+    if not name.startswith(_LIVE_PREFIX):
+        return None
+    if not isinstance(name, _LiveName):
+        raise UsageError(
+            f"This run's opponent was {name}, which a run folder cannot hold. Give it again, "
+            "as in train(..., opponent=policy, resume=True)."
+        )
+    return name.policy
+
+
+def with_names(opponent: Opponent, change: Callable[[str], str]) -> Opponent:
+    """The opponent, with `change` applied to each of its names."""
+    if isinstance(opponent, str):
+        return change(opponent)
+    return [[change(name), chance] for name, chance in opponent]
 
 
 @dataclass(frozen=True)
@@ -29,7 +62,7 @@ class Plan:
     env: dict[str, Any]
     seed: int
     role: str | None
-    opponent: str | None
+    opponent: Opponent | None
     self_play: bool
     ppo: PPOConfig
 
@@ -68,17 +101,18 @@ def make_plan(
     config: Mapping[str, Any],
     seed: int,
     role: str | None,
-    opponent: str | None,
+    opponent: Any,
     self_play: bool,
 ) -> Plan:
     """Fill in the defaults, and anchor paths so that the run works from any folder."""
     one_of("role", role, (None, *ROLES))
+    opponent = None if opponent is None else _stored_opponent(opponent)
     if self_play and (role or opponent):
         raise UsageError("Self-play trains both seats, so it takes no role and no opponent.")
     if (role or opponent or self_play) and core_id(target) not in GAME_IDS:
         raise UsageError(f"Only the platoon game has seats: {', '.join(GAME_IDS)}. Not {target}.")
     if role or opponent:
-        role, opponent = role or "defender", _anchored(opponent or "uniform")
+        role, opponent = role or "defender", opponent or "uniform"
     env = default_env_settings(core_id(target)) | dict(env_settings)
     if env.get("data_dir") is not None and core_id(target):
         env["data_dir"] = os.path.abspath(str(env["data_dir"]))
@@ -90,11 +124,33 @@ def make_plan(
     return Plan(_anchored(target), env, seed, role, opponent, self_play, ppo)
 
 
+def _stored_opponent(given: Any) -> Opponent:
+    if not isinstance(given, list | tuple | Mapping):
+        return _name_of(given)
+    members, chances = weighted_mix(given)
+    return [[_name_of(one), chance] for one, chance in zip(members, chances.tolist(), strict=True)]
+
+
+def _name_of(policy: Any) -> str:
+    if isinstance(policy, str | os.PathLike):
+        return _anchored(os.fspath(policy))
+    if not callable(policy):
+        raise UsageError(
+            "An opponent is a policy's name or path, a callable policy, or a list of "
+            f"(opponent, weight), not {policy!r}."
+        )
+    name = _LiveName(_LIVE_PREFIX + getattr(policy, "__name__", type(policy).__name__))
+    name.policy = policy
+    return name
+
+
 def _anchored(name: str) -> str:
     if names_code(name):
         source = name.rpartition(":")[0]
         return os.path.abspath(source) + name[len(source) :] if source.endswith(".py") else name
-    is_file = os.path.isfile(name) or os.path.isfile(os.path.join(name, "config.json"))
+    is_file = os.path.isfile(name) or any(
+        os.path.isfile(os.path.join(name, mark)) for mark in ("config.json", "mixture.json")
+    )
     return os.path.abspath(name) if is_file and name not in gymnasium.registry else name
 
 

@@ -16,6 +16,7 @@ from gymport.envs.platoon.layout import (
 from gymport.envs.platoon.settings import LEVELS, PlatoonSettings
 from gymport.envs.settings import one_of
 
+from .platoon_listener import Listener
 from .platoon_policies import (
     AdmitAll,
     AdmitMonitored,
@@ -27,7 +28,10 @@ from .platoon_policies import (
     Patrol,
     PatrolInTurns,
     RandomChoice,
+    SoftGreedy,
 )
+
+__all__ = ["ATTACKERS", "DEFENDERS", "names_for", "settings_of"]
 
 
 def settings_of(env: Any) -> PlatoonSettings:
@@ -73,6 +77,7 @@ DEFENDERS = {
         Factory("monitor-timed", AdmitMonitoredTimed, [VULNERABILITIES], tolerance=4.0),
         Factory("admit-worthwhile", AdmitWorthwhile, [*range(MONITORING + 1), DEFENSE]),
         Factory("patrol", _patrol, [MONITORING, DEFENSE]),
+        Factory("listener", Listener, [DEFENSE]),
         Factory("noop", Noop, _ALL),
         Factory("random", RandomChoice, _ALL, attacks=False),
     )
@@ -82,6 +87,7 @@ ATTACKERS = {
     for factory in (
         Factory("uniform", RandomChoice, _GAMES, attacks=True),
         Factory("greedy", Greedy, _GAMES),
+        Factory("soft-greedy", SoftGreedy, _GAMES),
         Factory("random", RandomChoice, _GAMES, attacks=True),
     )
 }

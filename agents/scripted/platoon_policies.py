@@ -1,92 +1,80 @@
 """How each scripted platoon player chooses. `platoon.py` gives them their names."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
 from gymport.envs.platoon.layout import (
     ATTACK,
     CYCLING,
     DEFENSE,
     FATAL_RISK,
     VULNERABILITIES,
+    Rules,
     attacker_blocks,
     defender_blocks,
 )
 from gymport.envs.platoon.settings import PlatoonSettings
-from gymport.envs.platoon.views import ATTACKER, DEFENDER, observation_spaces
+from gymport.envs.platoon.views import ATTACKER
+
+from ..batching import BatchPlayer, Draws, drawn_index, has_choice
+from .platoon_base import Remembering, Scripted, best_action, fatal_chance, unsettled
+
+__all__ = [
+    "AdmitAll",
+    "AdmitMonitored",
+    "AdmitMonitoredTimed",
+    "AdmitSafe",
+    "AdmitWorthwhile",
+    "Greedy",
+    "Noop",
+    "Patrol",
+    "PatrolInTurns",
+    "RandomChoice",
+    "SoftGreedy",
+    "best_action",
+    "fatal_chance",
+    "unsettled",
+]
+
+# A breach is taken to cost as much as this many steps of one member's pay.
+_BREACH_COST = 8
 
 
-def fatal_chance(severities: np.ndarray, probs: np.ndarray) -> np.ndarray:
-    """For each vehicle, the chance that an attack leaves a severity of FATAL_RISK or more."""
-    totals = np.arange(FATAL_RISK)
-    # The distribution of the total over its survivable values, one vulnerability at a time.
-    chances = np.zeros((*probs.shape[:-1], FATAL_RISK))
-    chances[..., 0] = 1
-    for slot in range(probs.shape[-1]):
-        before = totals - severities[..., slot, None].astype(int)
-        shifted = np.take_along_axis(chances, np.maximum(before, 0), -1) * (before >= 0)
-        chances += probs[..., slot, None] * (shifted - chances)
-    return 1 - chances.sum(-1)
+def harm_weight(rules: Rules) -> float:
+    """What a unit of severity costs in PlatoonDefense. Even free harm brings a breach nearer."""
+    return max(rules.severity_cost, _BREACH_COST / rules.breach_severity)
 
 
-def unsettled(probs: np.ndarray) -> np.ndarray:
-    """Which vehicles an attack can still change."""
-    return np.asarray(((probs > 0) & (probs < 1)).any(-1))
-
-
-def best_action(scores: np.ndarray) -> np.ndarray:
-    """The action after no-op with the highest score, or no-op if none is above 0."""
-    return (scores.argmax(-1) + 1) * (scores.max(-1) > 0)
-
-
-class _Scripted:
-    """`choose` takes one observation. A policy without memory also takes a batch."""
-
-    role = DEFENDER
-
-    def __init__(self, settings: PlatoonSettings) -> None:
-        self.rules = settings.rules
-        self._game = f"{settings.id} with {settings.num_vehicles} vehicles"
-        self._shape = observation_spaces(self.rules)[self.role].shape
-
-    def __call__(self, observation: Any) -> int:
-        observation = np.asarray(observation)
-        if observation.shape != self._shape:
-            raise UsageError(
-                f"This policy plays the {self.role} of {self._game}, whose observation has the "
-                f"shape {self._shape}, not {observation.shape}. Build one for this game and seat."
-            )
-        return int(self.choose(observation))
-
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
-
-
-class _Remembering(_Scripted):
+class _Watching(Remembering):
     """Counts the steps, and notes when it last saw each vehicle's true probabilities."""
 
-    def __init__(self, settings: PlatoonSettings) -> None:
-        super().__init__(settings)
-        self.reset()
+    def memory_type(self) -> list[tuple[Any, ...]]:
+        vehicles, slots = self.rules.vehicles, self.rules.slots
+        return [
+            ("time", int, (1,)),
+            ("values", np.float32, (vehicles, slots)),
+            ("seen_at", int, (vehicles,)),  # -1: not since it arrived
+        ]
 
-    def reset(self) -> None:
-        self._time = 0
-        self._values: np.ndarray | None = None
-        self._seen_at = np.zeros(self.rules.vehicles, int)  # -1: not since it arrived
-
-    def _begin_step(self, values: np.ndarray) -> int:
-        """Notice new vehicles, and return the number of this step."""
-        if self.rules.level != DEFENSE and self._values is not None:
+    def _begin_step(self, values: np.ndarray, memory: np.ndarray) -> np.ndarray:
+        """Notice new vehicles, and return the number of this step, as a column."""
+        time = memory["time"].copy()
+        if self.rules.level != DEFENSE:
             # In v5 and v6 a new vehicle shows the probabilities of the one before it.
-            self._seen_at[(values != self._values).any(-1)] = -1
-        self._values = values.copy()
-        self._time += 1
-        return self._time - 1
+            memory["seen_at"][(time > 0) & (values != memory["values"]).any(-1)] = -1
+        memory["values"], memory["time"] = values, time + 1
+        return time
+
+    def _note_looks(self, looks: np.ndarray, time: np.ndarray, memory: np.ndarray) -> None:
+        rows = np.flatnonzero(looks)
+        memory["seen_at"][rows, looks[rows] - 1] = time[rows, 0]
 
 
-class Noop(_Scripted):
+class Noop(Scripted):
+    """Waits."""
+
     def choose(self, observation: np.ndarray) -> np.ndarray:
         return np.zeros(observation.shape[:-1], int)
 
@@ -100,21 +88,45 @@ class RandomChoice:
         self._rng = np.random.default_rng()
 
     def reset(self, seed: int | None = None) -> None:
-        # The env and the opponent may be given the same seed, and must not share these draws.
         if seed is not None:
-            self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=self._stream))
+            self._rng = self._generator(seed)
 
     def __call__(self, observation: Any, action_mask: Any = None) -> int:
         allowed = range(self._count) if action_mask is None else np.flatnonzero(action_mask)
         return int(allowed[self._rng.integers(len(allowed))])
 
+    def in_batch(self, count: int) -> BatchPlayer:
+        return _RandomBatch(self, count)
 
-class AdmitAll(_Scripted):
+    def _generator(self, seed: int) -> np.random.Generator:
+        # The env and the opponent may be given the same seed, and must not share these draws.
+        return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=self._stream))
+
+
+class _RandomBatch:
+    def __init__(self, policy: RandomChoice, count: int) -> None:
+        choices = policy._count
+        self._draws = Draws(count, policy._generator, lambda rng, n: rng.integers(choices, size=n))
+
+    def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
+        self._draws.reset(games, seeds)
+
+    def act(
+        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        moves, rows = np.zeros(len(games), int), has_choice(masks)
+        moves[rows] = self._draws.take(games[rows])
+        return moves
+
+
+class AdmitAll(Scripted):
+    """Admits every vehicle."""
+
     def choose(self, observation: np.ndarray) -> np.ndarray:
         return best_action(defender_blocks(self.rules, observation).members == 0)
 
 
-class AdmitSafe(_Scripted):
+class AdmitSafe(Scripted):
     """Admits the vehicles whose severities add up to less than FATAL_RISK."""
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
@@ -122,7 +134,7 @@ class AdmitSafe(_Scripted):
         return best_action((members == 0) & (severities.sum(-1) < FATAL_RISK))
 
 
-class AdmitWorthwhile(_Scripted):
+class AdmitWorthwhile(Scripted):
     """Keeps the vehicles that are expected to bring more than they cost, the best first."""
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
@@ -138,7 +150,7 @@ class AdmitWorthwhile(_Scripted):
         return best_action(np.where(members == 1, -gain, gain))
 
 
-class AdmitMonitored(_Remembering):
+class AdmitMonitored(_Watching):
     """As AdmitSafe, but also monitors the other vehicles in turn, and admits one whose chance of a
     fatal attack is at most `tolerance`."""
 
@@ -146,50 +158,56 @@ class AdmitMonitored(_Remembering):
         super().__init__(settings)
         self.tolerance = tolerance
 
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, severities, probs = defender_blocks(self.rules, observation)
+    def decide(
+        self, observations: np.ndarray, rewards: np.ndarray, memory: np.ndarray
+    ) -> np.ndarray:
+        members, severities, probs = defender_blocks(self.rules, observations)
+        time, seen_at = self._begin_step(severities, memory), memory["seen_at"]
+        outside, safe, current = members == 0, severities.sum(-1) < FATAL_RISK, seen_at >= 0
         takes_turns = self.rules.level == VULNERABILITIES
-        time = self._begin_step(severities)
-
-        outside, safe = members == 0, severities.sum(-1) < FATAL_RISK
-        current = self._seen_at >= 0
-        if not (takes_turns and time % 2):
+        looking = takes_turns & (time[:, 0] % 2 == 1)
+        admissions = looks = np.zeros(len(observations), int)
+        if not looking.all():
             tolerable = current & self._tolerable(severities, probs, time)
-            action = best_action(outside * np.where(safe, 2, tolerable))
-            if action or takes_turns:
-                return action
-        worth_a_look = outside & ~safe & (~current | unsettled(probs))
-        action = best_action(worth_a_look * self._urgency(severities, probs, time))
-        if not action:
-            return action
-        self._seen_at[action - 1] = time
-        return action if takes_turns else action + self.rules.vehicles
+            admissions = best_action(outside * np.where(safe, 2, tolerable)) * ~looking
+        if not takes_turns:
+            looking = admissions == 0
+        if looking.any():
+            worth_a_look = outside & ~safe & (~current | unsettled(probs))
+            urgency = self._urgency(severities, probs, time, seen_at)
+            looks = best_action(worth_a_look * urgency) * looking
+            self._note_looks(looks, time, memory)
+        return admissions + looks + (0 if takes_turns else self.rules.vehicles * (looks > 0))
 
-    def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
+    def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: np.ndarray) -> np.ndarray:
         return fatal_chance(severities, probs) <= self.tolerance + 1e-9
 
-    def _urgency(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
-        return time + 1 - self._seen_at
+    def _urgency(
+        self, severities: np.ndarray, probs: np.ndarray, time: np.ndarray, seen_at: np.ndarray
+    ) -> np.ndarray:
+        return time + 1 - seen_at
 
 
 class AdmitMonitoredTimed(AdmitMonitored):
     """Tolerates more as the episode runs out, when there is less left to lose, and looks first
     where it is likeliest to find a vehicle to admit."""
 
-    def _urgency(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
-        rules, unknown = self.rules, self._seen_at < 0
-        survival = 1 - fatal_chance(severities, np.where(unknown[:, None], 0.5, probs))
-        attacks = (time - self._seen_at) / rules.attack_interval
+    def _urgency(
+        self, severities: np.ndarray, probs: np.ndarray, time: np.ndarray, seen_at: np.ndarray
+    ) -> np.ndarray:
+        rules, unknown = self.rules, seen_at < 0
+        survival = 1 - fatal_chance(severities, np.where(unknown[..., None], 0.5, probs))
+        attacks = (time - seen_at) / rules.attack_interval
         attacked = 1 - (1 - 1 / rules.vehicles) ** attacks
         return survival * np.where(unknown, 0.5, attacked)
 
-    def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: int) -> np.ndarray:
-        steps_left = max(self.rules.episode_length - time, 1)
+    def _tolerable(self, severities: np.ndarray, probs: np.ndarray, time: np.ndarray) -> np.ndarray:
+        steps_left = np.maximum(self.rules.episode_length - time, 1)
         admissible = (severities * probs).sum(-1) < FATAL_RISK
         return admissible & (fatal_chance(severities, probs) * steps_left <= self.tolerance)
 
 
-class Patrol(_Scripted):
+class Patrol(Scripted):
     """Admits vehicles on trust, monitors those that would cost most if they have been attacked,
     and expels those that turn out to cost more than they bring."""
 
@@ -203,8 +221,8 @@ class Patrol(_Scripted):
         members, severities, probs = defender_blocks(rules, observation)
         doubt = observation[..., rules.doubt_at : rules.doubt_at + rules.vehicles]
         inside, open_to_attack = members == 1, unsettled(probs)
-        cost = rules.severity_cost * (severities * probs).sum(-1)
-        worst_cost = rules.severity_cost * (severities * (probs > 0)).sum(-1)
+        cost = harm_weight(rules) * (severities * probs).sum(-1)
+        worst_cost = harm_weight(rules) * (severities * (probs > 0)).sum(-1)
 
         expel = ~open_to_attack * (cost - 1) * 10
         admit = np.where(open_to_attack, (cost <= self.trust) * (1 - doubt * cost), 1.01 - cost)
@@ -213,30 +231,30 @@ class Patrol(_Scripted):
         return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
 
 
-class PatrolInTurns(_Remembering):
+class PatrolInTurns(_Watching):
     """Patrol for v5, where every other step monitors and the policy has to remember its doubts."""
 
     def __init__(self, settings: PlatoonSettings, trust: float = 3.0) -> None:
         super().__init__(settings)
         self.trust = trust
 
-    def choose(self, observation: np.ndarray) -> np.ndarray:
-        members, values, probs = defender_blocks(self.rules, observation)
-        time = self._begin_step(values)
+    def decide(
+        self, observations: np.ndarray, rewards: np.ndarray, memory: np.ndarray
+    ) -> np.ndarray:
+        members, values, probs = defender_blocks(self.rules, observations)
+        time, seen_at = self._begin_step(values, memory), memory["seen_at"]
+        current, cost, looking = seen_at >= 0, -(values * probs).sum(-1), time[:, 0] % 2 == 1
 
-        current, cost = self._seen_at >= 0, -(values * probs).sum(-1)
-        if time % 2:
-            # A settled vehicle may have been replaced by one of the same value.
-            stake = np.where(unsettled(probs), 1 + members * cost, 0.3 * (members == 0))
-            action = best_action(np.where(current, stake * (time - self._seen_at), time + 20))
-            if action:
-                self._seen_at[action - 1] = time
-            return action
+        # A settled vehicle may have been replaced by one of the same value.
+        stake = np.where(unsettled(probs), 1 + members * cost, 0.3 * (members == 0))
+        looks = best_action(np.where(current, stake * (time - seen_at), time + 20)) * looking
+        self._note_looks(looks, time, memory)
         expel = ~unsettled(probs) * (cost - 1) * 10
-        return best_action(np.where(members == 1, expel, current * (self.trust - cost)))
+        toggles = best_action(np.where(members == 1, expel, current * (self.trust - cost)))
+        return np.where(looking, looks, toggles)
 
 
-class Greedy(_Scripted):
+class Greedy(Scripted):
     """Attacks the member whose attack is expected to do most harm."""
 
     role = ATTACKER
@@ -248,3 +266,55 @@ class Greedy(_Scripted):
             return (members * (1 + fatal_chance(values, probs))).argmax(-1)
         harm = unsettled(probs) * (np.abs(values) * probs).sum(-1)
         return np.where(members == 1, harm, harm * 1e-3).argmax(-1)
+
+
+class SoftGreedy(Scripted):
+    """Attacks at random, with chances that go by the square of each vehicle's expected harm. An
+    outsider's harm counts for a twentieth."""
+
+    role = ATTACKER
+
+    def __init__(self, settings: PlatoonSettings) -> None:
+        super().__init__(settings)
+        self._rng = np.random.default_rng()
+
+    def reset(self, seed: int | None = None) -> None:
+        if seed is not None:
+            self._rng = self._generator(seed)
+
+    def probabilities(self, observation: Any) -> np.ndarray:
+        """The chance of each target, for one observation or a batch."""
+        members, values, probs = attacker_blocks(self.rules, np.asarray(observation))
+        if self.rules.level == VULNERABILITIES:
+            harm = fatal_chance(values, probs)
+        else:
+            harm = (np.abs(values) * probs).sum(-1, dtype=float)
+        weights = (unsettled(probs) * harm * np.where(members == 1, 1, 0.05)) ** 2 + 1e-9
+        return weights / weights.sum(-1, keepdims=True)
+
+    def choose(self, observation: np.ndarray) -> np.ndarray:
+        draws = self._rng.random(observation.shape[:-1])
+        return drawn_index(self.probabilities(observation), draws) * (observation[..., -2] == 1)
+
+    def in_batch(self, count: int) -> BatchPlayer:
+        return _SoftGreedyBatch(self, count)
+
+    def _generator(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0x706C, 2)))
+
+
+class _SoftGreedyBatch:
+    def __init__(self, policy: SoftGreedy, count: int) -> None:
+        self._policy, self._draws = policy, Draws(count, policy._generator)
+
+    def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
+        self._draws.reset(games, seeds)
+
+    def act(
+        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        self._policy.checked(observations[0])
+        moves, rows, draws = np.zeros(len(games), int), has_choice(masks), self._draws.take(games)
+        if rows.size:
+            moves[rows] = drawn_index(self._policy.probabilities(observations[rows]), draws[rows])
+        return moves

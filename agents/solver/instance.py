@@ -27,7 +27,7 @@ def check_solvable(settings: PlatoonSettings) -> None:
     if settings.rules.level != ATTACK:
         raise UsageError(
             f"Only {SOLVABLE_ID} can be solved exactly: {settings.id} replaces vehicles at random. "
-            "Train an opponent with `gymport train --role` for a lower bound on exploitability."
+            "`gymport exploit` gives a lower bound on exploitability in any of the games."
         )
     vehicles, steps = settings.num_vehicles, settings.episode_length
     if (states := 6**vehicles * steps) > MAX_STATES:
@@ -76,7 +76,7 @@ class Instance:
         self._fate_places = 3 ** np.arange(count)
         self._members = np.repeat(_digits(2, count), 3**count, axis=0)
         self._fates = np.tile(_digits(3, count), (2**count, 1))
-        self.start = self._number(np.zeros(count), self._probs)
+        self.start = int(self._number(np.zeros(count), self._probs))
 
         # Where each move leads, by state and then by action or target.
         here = np.arange(self.size)[:, None]
@@ -111,10 +111,15 @@ class Instance:
         return batch.known if role == views.DEFENDER else views.attacker_observations(rules, batch)
 
     def state_of(self, role: str, observation: np.ndarray) -> int:
+        return int(self.states_of(role, observation[None])[0])
+
+    def states_of(self, role: str, observations: np.ndarray) -> np.ndarray:
         rules = self.settings.rules
-        if observation.shape == (rules.observation_size + 2 * (role == views.ATTACKER),):
-            blocks = defender_blocks if role == views.DEFENDER else attacker_blocks
-            members, values, probs = (block.ravel() for block in blocks(rules, observation))
+        if observations.shape[1:] == (rules.observation_size + 2 * (role == views.ATTACKER),):
+            blocks = (defender_blocks if role == views.DEFENDER else attacker_blocks)(
+                rules, observations
+            )
+            members, values, probs = blocks.members, blocks.values[..., 0], blocks.probs[..., 0]
             possible = (probs == self._probs) | (probs == 0) | (probs == 1)
             if (possible & (values == self._values)).all():
                 return self._number(members, probs)
@@ -126,6 +131,6 @@ class Instance:
             f"Make the game with the settings {self.settings.config}."
         )
 
-    def _number(self, members: np.ndarray, probs: np.ndarray) -> int:
+    def _number(self, members: np.ndarray, probs: np.ndarray) -> np.ndarray:
         fates = SAFE * (probs == 0) + COMPROMISED * (probs == 1)
-        return int(members @ self._member_places + fates @ self._fate_places)
+        return (members @ self._member_places + fates @ self._fate_places).astype(int)

@@ -13,9 +13,9 @@ from ..ppo.policy import TrainedPolicy
 from ..ppo.rollouts import Collector, Episodes, first_episodes
 from ..ppo.weights import SOLO, build_actor
 from ..run_folder.defaults import curriculum_settings, has_curriculum, seat_config
-from ..run_folder.plan import ROLES, Plan
+from ..run_folder.plan import ROLES, Plan, live_policy
 from .environments import training_batch, validation_batch
-from .seats import Opponents, Pool, ScriptedOpponents, SeatBatch, TrainedOpponents, other_role
+from .seats import Opponents, PolicyOpponents, Pool, SeatBatch, other_role
 
 # The win rate that earns a promotion is taken over at least this many episodes.
 PROMOTION_EPISODES = 200
@@ -146,9 +146,9 @@ class SelfPlaySide(Side):
         super().__init__(plan, config, self._seat, validation, device, ROLES.index(role))
 
     def face(self, rival: "SelfPlaySide") -> None:
-        self.pool = self._seat.opponents = Pool(rival.learner.actor)
+        self.pool = self._seat.opponents = Pool(rival.learner.actor, self._seat.num_envs)
         if self._trial is not None:
-            self._trial.opponents = TrainedOpponents(rival.policy)
+            self._trial.opponents = PolicyOpponents(rival.policy, self._trial.num_envs)
 
     def advance(self, remaining: float) -> Episodes:
         if self.learner.updates % self.plan.ppo.snapshot_every == 0 or not self.pool.past:
@@ -182,14 +182,15 @@ def _opponents(plan: Plan, role: str, count: int) -> Opponents:
     from gymport.adapters.targets import make_target
 
     from ..lookup import find_policy
+    from ..mixtures import as_policy
 
-    if plan.opponent in (None, "uniform"):
+    if plan.opponent is None or plan.opponent == "uniform":
         return Opponents()
     with make_target(plan.target, plan.env) as env:
-        policy = find_policy(str(plan.opponent), env, role)
-    if isinstance(policy, TrainedPolicy):
-        return TrainedOpponents(policy)
-    return ScriptedOpponents(policy, count)
+        policy = as_policy(
+            plan.opponent, lambda name: live_policy(name) or find_policy(name, env, role)
+        )
+    return PolicyOpponents(policy, count)
 
 
 def make_sides(plan: Plan, device: Any) -> dict[str, Side]:

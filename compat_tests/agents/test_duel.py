@@ -29,7 +29,7 @@ def test_each_figure_is_one_seeded_episode(table):
     game, steps = PlatoonGame("PlatoonDefense-v0", SHORT), []
     players = find_policy("random", game), find_policy("uniform", game, "attacker")
     episode = play_episode(game, *players, 32, lambda *step: steps.append(step))
-    assert table.attackers == ["uniform", "greedy"]
+    assert table.attackers == ["uniform", "greedy", "soft-greedy"]
     assert episode == (table.returns[1, 0, 27], table.lengths[1, 0, 27])
     game.reset(32)
     assert [game.step(moves)[1]["defender"] for moves, _ in steps] == [r for _, r in steps]
@@ -69,7 +69,7 @@ def test_intervals_are_students_and_differences_are_paired(table):
     assert gap == pytest.approx(
         (np.mean(best - other), stats.t.ppf(0.975, 29) * stats.sem(best - other))
     )
-    cell = table.cells()[2]
+    cell = table.cells()[3]
     assert (cell["behind_best"], cell["behind_best_margin"]) == gap
 
 
@@ -78,7 +78,9 @@ def test_every_output_holds_the_same_figures(table, tmp_path):
         table.save(tmp_path / name)
     cells = json.loads((tmp_path / "t.json").read_text())["cells"]
     rows = list(csv.DictReader((tmp_path / "t.CSV").read_text().splitlines()))
-    assert rows == [{key: str(value) for key, value in cell.items()} for cell in cells]
+    assert rows == [
+        {key: "" if value is None else str(value) for key, value in cell.items()} for cell in cells
+    ]
     printed = str(table).splitlines()[2].split()
     assert float(printed[1]) == pytest.approx(cells[0]["mean_return"], abs=0.05)
     with Image.open(tmp_path / "t.png") as picture:

@@ -27,11 +27,11 @@ def run(capsys, tmp_path, monkeypatch):
 def test_duel_prints_and_saves_every_scripted_pair(run, tmp_path):
     arguments = "duel", "--episodes", "3", *TINY
     report = json.loads(run(*arguments, "--json", "--out", "new/t.json", "--out", "t.png"))
-    assert (report["game"], report["attackers"]) == ("Platoon-v6", ["uniform", "greedy"])
+    assert (report["game"], len(report["attackers"])) == ("Platoon-v6", 3)
     assert report == json.loads((tmp_path / "new" / "t.json").read_text())
     assert (tmp_path / "t.png").is_file()
     rows = list(csv.DictReader(run(*arguments, "--csv").splitlines()))
-    assert len(rows) == 2 * len(report["defenders"]) > 8
+    assert len(rows) == 3 * len(report["defenders"]) > 8
     assert run(*arguments).count("±") == len(rows)
 
 

@@ -1,0 +1,168 @@
+"""A weighted mix of policies, of which one plays each episode, and the file that holds one."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gymport.adapters.common.policy import Player, Policy, weighted_mix
+from gymport.envs.errors import UsageError
+from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
+from gymport.envs.platoon.views import AGENTS, DEFENDER
+
+from .batching import BatchPlayer, batch_player, can_batch, drawn_index
+from .scripted.platoon import names_for, settings_of
+from .tables import write_text
+
+__all__ = ["Mixture", "as_policy", "is_mixture", "load_mixture", "mixture_game", "save_mixtures"]
+
+FILE_NAME = "mixture.json"
+FORMAT, FORMAT_VERSION = "gymport-mixture", 1
+MAX_BYTES = 1_000_000
+_STREAM = (0x313C,)
+
+FilePath = str | os.PathLike[str]
+
+
+class Mixture:
+    """`members` are `(policy, weight)` pairs. `reset` draws the one that plays the episode."""
+
+    def __init__(self, members: Iterable[tuple[Policy, float]]) -> None:
+        policies, chances = weighted_mix(list(members))
+        self.policies = [one for one, chance in zip(policies, chances, strict=True) if chance]
+        self.chances = chances[chances > 0]
+        self._players = [Player(policy) for policy in self.policies]
+        self._rng = np.random.default_rng()
+        self._playing: Player | None = None
+
+    @property
+    def members_can_batch(self) -> bool:
+        return all(map(can_batch, self.policies))
+
+    def reset(self, seed: int | None = None) -> None:
+        if seed is not None:
+            self._rng = _generator(seed)
+        member, member_seed = self._draw(self._rng)
+        self._playing = self._players[member]
+        self._playing.reset(member_seed)
+
+    def __call__(
+        self, observation: Any, action_mask: Any = None, info: Any = None, reward: float = 0.0
+    ) -> Any:
+        if self._playing is None:
+            raise UsageError("A mixture draws its member in reset(). Call it before each episode.")
+        return self._playing.act(observation, action_mask, info, reward)
+
+    def in_batch(self, count: int) -> BatchPlayer:
+        return _MixtureBatch(self, count)
+
+    def _draw(self, rng: np.random.Generator) -> tuple[int, int]:
+        return int(drawn_index(self.chances, rng.random())), int(rng.integers(2**31))
+
+
+def _generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=_STREAM))
+
+
+class _MixtureBatch:
+    def __init__(self, mixture: Mixture, count: int) -> None:
+        self._mixture, self._playing = mixture, np.zeros(count, int)
+        self._members = [batch_player(policy, count) for policy in mixture.policies]
+
+    def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
+        drawn, own_seeds = np.array([self._mixture._draw(_generator(seed)) for seed in seeds]).T
+        self._playing[games] = drawn
+        for number in np.unique(drawn):
+            rows = drawn == number
+            self._members[number].reset(games[rows], own_seeds[rows].tolist())
+
+    def act(
+        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        moves, playing = np.zeros(len(games), int), self._playing[games]
+        for number in np.unique(playing):
+            rows = playing == number
+            view = games[rows], observations[rows], masks[rows], rewards[rows]
+            moves[rows] = self._members[number].act(*view)
+        return moves
+
+
+def as_policy(given: Any, find: Callable[[str], Policy]) -> Policy:
+    """The policy for a callable, for a name or path that `find` looks up, or for a mix of these."""
+    if callable(given):
+        return given
+    if isinstance(given, str | os.PathLike):
+        return find(given if isinstance(given, str) else os.fspath(given))
+    if not isinstance(given, list | tuple | Mapping):
+        raise UsageError(
+            f"A policy is a name, a path, a callable or a list of (policy, weight), not {given!r}."
+        )
+    members, chances = weighted_mix(given)
+    return Mixture(zip((as_policy(one, find) for one in members), chances.tolist(), strict=True))
+
+
+def is_mixture(path: FilePath) -> bool:
+    """Whether this names a mixture's file, or a folder of `gymport psro`."""
+    path = Path(path)
+    return (path / FILE_NAME).is_file() or (path.suffix.lower() == ".json" and path.is_file())
+
+
+def save_mixtures(
+    path: FilePath, settings: PlatoonSettings, weights: Mapping[str, Mapping[str, float]]
+) -> None:
+    """`weights` has, for each seat, the weight of each scripted name or path beside the file."""
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    contents = header | {"game": settings.id, "env_config": settings.config, **weights}
+    write_text(path, json.dumps(contents, indent=2) + "\n")
+
+
+def mixture_game(path: FilePath) -> tuple[str, dict[str, Any]]:
+    """The id and the settings of the game that a mixture was made for."""
+    settings = _read(path)[1]
+    return settings.id, settings.config
+
+
+def load_mixture(
+    path: FilePath, env: Any, role: str | None, find: Callable[[str, Any, str], Policy]
+) -> Mixture:
+    """One seat's mixture. `find(name, env, role)` loads its members."""
+    file, _, seats = _read(path)
+    role, scripted = role or DEFENDER, names_for(settings_of(env), role or DEFENDER)
+    if role not in seats:
+        raise UsageError(f"{path} holds no {role}.")
+    members = []
+    for name, chance in zip(*seats[role], strict=True):
+        if name not in scripted and is_mixture(file.parent / name):
+            raise UsageError(f"{file} lists {name}, which is a mixture too. List its members.")
+        if chance:
+            found = find(name if name in scripted else str(file.parent / name), env, role)
+            members.append((found, chance))
+    return Mixture(members)
+
+
+def _read(path: FilePath) -> tuple[Path, PlatoonSettings, dict[str, tuple[list[Any], np.ndarray]]]:
+    file = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise ValueError(f"it has more than {MAX_BYTES:,} bytes")
+        contents = json.loads(file.read_bytes())
+        if contents["format"] != FORMAT:
+            raise ValueError("it is of another format")
+        is_newer = contents["format_version"] > FORMAT_VERSION
+        if not is_newer:
+            settings = platoon_settings(contents["game"], contents["env_config"])
+            seats = {one: weighted_mix({**contents[one]}) for one in AGENTS if one in contents}
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        flaw = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise UsageError(
+            f"{file} is not a mixture, or is damaged ({flaw}). `gymport psro` writes one."
+        ) from error
+    if is_newer:
+        raise UsageError(
+            f"{file} has format version {contents['format_version']}, and this gymport reads up "
+            f"to {FORMAT_VERSION}. Upgrade gymport."
+        )
+    return file, settings, seats

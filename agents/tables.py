@@ -1,0 +1,119 @@
+"""Writes rows of results as plain text, CSV, Markdown or LaTeX. Users' names stay text in each."""
+
+import csv
+import io
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gymport.adapters.common.files import replacing
+from gymport.envs.errors import UsageError
+
+from .statistics import Estimate
+
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+SUFFIXES = (".csv", ".json", ".md", ".tex", *FIGURE_SUFFIXES)
+UNDEFINED = "n/a"
+
+_LATEX = {
+    **{sign: "\\" + sign for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # After a line break, these would be read as its options.
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+}
+
+Rows = Sequence[Sequence[str]]
+
+
+def check_suffix(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise UsageError(f"Cannot save a duel as {path}. End the name in {', '.join(SUFFIXES)}.")
+    return suffix
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def labels(estimates: Sequence[Estimate]) -> list[str]:
+    """Each as `mean ± margin`, with the decimals that a typical margin calls for.
+
+    A lopsided interval, such as that of a rate, is given by its ends.
+    """
+    margins = [one.margin for one in estimates if one.margin > 1e-9]
+    decimals = max(1, math.ceil(math.log10(5 / (float(np.median(margins)) if margins else 0.01))))
+    lopsided = any(abs(one.low + one.high - 2 * one.mean) > 1e-6 for one in estimates)
+
+    def label(estimate: Estimate) -> str:
+        mean, low, high, margin = (f"{x:.{decimals}f}" for x in (*estimate, estimate.margin))
+        if math.isnan(estimate.margin):
+            return UNDEFINED if math.isnan(estimate.mean) else mean
+        return f"{mean} ({low} to {high})" if lopsided else f"{mean} ± {margin}"
+
+    return list(map(label, estimates))
+
+
+def as_text(title: str, rows: Rows, names: int = 1) -> str:
+    """The first row is the header. The first `names` columns go left, and the figures right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "   ".join(
+            cell.ljust(width) if place < names else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    ]
+    return "\n".join([title, *lines])
+
+
+def as_markdown(title: str, rows: Rows, names: int = 1) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", " ".join(text.split()))
+
+    header, *body = ("| " + " | ".join(map(escaped, row)) + " |" for row in rows)
+    rule = "|" + "---|" * names + "--:|" * (len(rows[0]) - names)
+    return "\n".join([escaped(title), "", header, rule, *body]) + "\n"
+
+
+def as_latex(title: str, rows: Rows, names: int = 1) -> str:
+    """A `tabular` for the booktabs package, with the title in a comment."""
+
+    def escaped(text: str) -> str:
+        plain = "".join(_LATEX.get(sign, sign) for sign in " ".join(text.split()))
+        return re.sub(r"(^|[ (])-(?=\d)", r"\1$-$", plain)
+
+    header, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows)
+    columns = "l" * names + "r" * (len(rows[0]) - names)
+    opening = [f"% {title}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
+    return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}"]) + "\n"
+
+
+def as_csv(records: Iterable[Mapping[str, Any]]) -> str:
+    rows = [{name: _spreadsheet_cell(value) for name, value in one.items()} for one in records]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _spreadsheet_cell(value: Any) -> Any:
+    """A leading apostrophe stops a name from being read as a formula, a number or a date."""
+    if not isinstance(value, str):
+        return value
+    first = value[:1]
+    return f"'{value}" if first in "=+-@" or first.isdigit() or first.isspace() else value
