@@ -31,6 +31,13 @@ class OldPyTorch(Provider):
         if not settings.current.torch1 and (sign := sign_of_age(program)):
             _suggest_flag(sign)
 
+    def extras_for(self, name: str, program: Program) -> None:
+        return None  # Any installed PyTorch will do.
+
+    def flags_for(self, program: Program) -> dict[str, str]:
+        sign = sign_of_age(program)
+        return {"--torch1": f"since it dates from PyTorch 1 or earlier: {sign}"} if sign else {}
+
     def serves(self, root: str) -> bool:
         return False  # PyTorch itself is the installed one.
 
