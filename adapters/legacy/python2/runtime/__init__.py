@@ -1,0 +1,25 @@
+"""What converted lines call."""
+
+from importlib import import_module
+
+from .attributes import attribute, listed, old_class
+from .functions import old
+from .operators import Dividends, divide, divide_in_place, ge, gt, le, lt
+from .printing import end_line, print_item
+
+__all__ = [
+    "Dividends",
+    "attribute",
+    "divide",
+    "divide_in_place",
+    "end_line",
+    "ge",
+    "gt",
+    "import_module",
+    "le",
+    "listed",
+    "lt",
+    "old",
+    "old_class",
+    "print_item",
+]
