@@ -56,6 +56,23 @@ class TensorFlow1(Provider):
         self._program = program
         self._decide()
 
+    def extras_for(self, name: str, program: Program) -> set[str] | None:
+        signs = signs_of(program)
+        if signs.needs_version_1 is False:
+            return None
+        if hosted_rllab() is None and signs.only_spells:
+            return set()
+        if signs.needs_version_1:
+            return {"tf1"}
+        return set() if program.uses("rllab", "sandbox") else None
+
+    def flags_for(self, program: Program) -> dict[str, str]:
+        signs = signs_of(program)
+        if not (signs.of_version_1 and signs.of_version_2):
+            return {}
+        first, second = signs.of_version_1[0], signs.of_version_2[0]
+        return {"--tf1": f"it uses {first}, but {second} keeps TensorFlow at version 2"}
+
     def serves(self, root: str) -> bool:
         """With no TensorFlow installed, it answers to say what to install."""
         chosen = settings.current

@@ -1,7 +1,9 @@
 """Turns the loaded TensorFlow 2 into version 1.15, for the rest of the process."""
 
+import functools
 import importlib
 import warnings
+from typing import Any
 
 import tensorflow as tf
 from tensorflow.python import pywrap_tensorflow
@@ -37,7 +39,26 @@ def switch_to_version_1() -> None:
     seed_as_version_1(functions)
     add_early_spellings(tf, functions)
     _restore_private_names()
+    _restore_tensor_class(functions)
     _attach_mirror_modules()
+
+
+def _restore_tensor_class(functions: PublicFunctions) -> None:
+    any_tensor = tf.Tensor
+    # NumPy used to take a list of tensors as plain objects, as in `np.sum(losses)`.
+    del any_tensor.__array__
+    # Programs ask `type(x) is tf.Tensor`, and a graph's tensors now have a class of their own.
+    tf.Tensor = ops.SymbolicTensor
+
+    def with_eager_tensors(enable: Any) -> Any:
+        @functools.wraps(enable)
+        def enable_eager_execution(*args: Any, **kwargs: Any) -> None:
+            enable(*args, **kwargs)
+            tf.Tensor = any_tensor
+
+        return enable_eager_execution
+
+    functions.wrap(tf.enable_eager_execution, with_eager_tensors)
 
 
 def _restore_private_names() -> None:

@@ -7,6 +7,7 @@ import tensorflow as tf
 from tensorflow.python.ops.distributions.distribution import FULLY_REPARAMETERIZED, Distribution
 from tensorflow.python.ops.distributions.kullback_leibler import RegisterKL
 
+from ..op_count import count_more, counted_as, op_count
 from .bijectors import diagonal_scale
 
 _HALF_LOG_2_PI = 0.5 * math.log(2 * math.pi)
@@ -62,6 +63,11 @@ class _VectorNormal(Distribution):
 
 
 class MultivariateNormalDiag(_VectorNormal):
+    """Policies draw from this one, so it counts the ops of 1.15.
+
+    The figures were measured there. They depend on which shapes are known as the graph is built.
+    """
+
     def __init__(
         self,
         loc: Any = None,
@@ -72,11 +78,55 @@ class MultivariateNormalDiag(_VectorNormal):
         name: str = "MultivariateNormalDiag",
     ) -> None:
         loc, scale_diag = _tensors(loc, scale_diag)
-        diagonal = diagonal_scale(scale_diag, scale_identity_multiplier)
-        if scale_diag is None:
-            diagonal = tf.ones_like(loc) * (1.0 if diagonal is None else diagonal)
-        scale = tf.linalg.LinearOperatorDiag(diagonal)
-        super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+        with counted_as(0):
+            diagonal = diagonal_scale(scale_diag, scale_identity_multiplier)
+            if scale_diag is None:
+                diagonal = tf.ones_like(loc) * (1.0 if diagonal is None else diagonal)
+            scale = tf.linalg.LinearOperatorDiag(diagonal)
+            super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+        self._is_single = self._center.shape.ndims == 1
+        self._is_open = _is_open(loc) or _is_open(diagonal)
+        self._has_scales = self._is_open and diagonal.shape.ndims != 1
+        self._open_scales = _is_open(diagonal) or (self._has_scales and _is_open(self._center))
+        self._samples: list[Any] = []
+        self._has_density = False
+        count_more(40 if self._is_single else 43 + 4 * _is_open(loc) + 11 * _is_open(diagonal))
+
+    def sample(self, sample_shape: Any = (), seed: int | None = None, name: str = "sample") -> Any:
+        if tf.is_tensor(sample_shape) and tf.get_static_value(sample_shape) is None:
+            before_draw, total = 16, 79 + 5 * self._has_scales
+        else:
+            before_draw, total = (13, 76) if self._is_open else (9, 62)
+            if isinstance(sample_shape, int):
+                before_draw, total = before_draw + 1, total + 1
+        if seed is None and tf.get_default_graph().seed is not None and not tf.executing_eagerly():
+            seed = op_count() + before_draw
+        with counted_as(total + 5 * self._open_scales):
+            self._samples.append(super().sample(sample_shape, seed, name))
+        return self._samples[-1]
+
+    def log_prob(self, value: Any, name: str = "log_prob") -> Any:
+        with counted_as(0):
+            densities = super().log_prob(value, name)
+        if any(value is sample for sample in self._samples):
+            count_more(11)
+        else:
+            count_more(55 + 5 * self._open_scales if _is_open(densities) else 45)
+        count_more(0 if self._has_density else 21)
+        self._has_density = True
+        return densities
+
+    def entropy(self, name: str = "entropy") -> Any:
+        count_more(0 if self._has_density else 70)
+        self._has_density = True
+        with counted_as(18 if self._is_single else 28):
+            return super().entropy(name)
+
+    def mean(self, name: str = "mean") -> Any:
+        with counted_as(8 if self._is_open else 1):
+            return super().mean(name)
+
+    mode = mean
 
     def _stddev(self) -> Any:
         return tf.abs(self.scale.diag)
@@ -112,13 +162,18 @@ class MultivariateNormalFullCovariance(MultivariateNormalTriL):
         super().__init__(loc, root, **options)
 
 
+def _is_open(tensor: Any) -> bool:
+    return tensor is not None and not tensor.shape.is_fully_defined()
+
+
 def _tensors(*values: Any) -> list[Any]:
     return [None if value is None else tf.convert_to_tensor(value) for value in values]
 
 
 @RegisterKL(_VectorNormal, _VectorNormal)
 def _divergence(a: Any, b: Any, name: str | None = None) -> Any:
-    with tf.name_scope(name, "kl_mvn"):
+    is_open = _is_open(a._center) or _is_open(b._center)
+    with tf.name_scope(name, "kl_mvn"), counted_as(56 if is_open else 42):
         if isinstance(a, MultivariateNormalDiag) and isinstance(b, MultivariateNormalDiag):
             spread = tf.square(a.stddev() / b.stddev())
         else:
