@@ -99,8 +99,8 @@ def test_decorators_leave_a_class_as_it_is():
 @pytest.mark.parametrize(
     "statement, message",
     [
-        ("from rllab.envs.mujoco.ant_env import AntEnv", r"rllab.envs.mujoco.ant_env\. .*GymEnv"),
-        ("import rllab.envs.box2d.cartpole_env", r"box2d.cartpole_env\. .*CartPole-v1"),
+        ("from rllab.envs.mujoco.ant_env import AntEnv", r"rllab.envs.mujoco.ant_env\. .*--rllab"),
+        ("import rllab.envs.box2d.parser", r"box2d.parser\. .*--rllab"),
         ("from rllab.algos import ddpg", r"rllab.algos.ddpg\. .*TRPO and VPG"),
         ("from rllab.misc.ext import other", r"rllab.misc.ext.other\. .*docs/rllab.md"),
         ("import theano.tensor as TT", r"theano.tensor\. .*no Theano"),
@@ -140,8 +140,9 @@ def test_our_modules_win_over_a_copy_which_fills_the_gaps(project, capsys):
     from sandbox.me.launch import Box
 
     assert (maze.Env, maze.SIZE, Box) == (rllab.Env, 3, rllab.Box)
-    with pytest.raises(MissingDependency, match=r"ddpg, and your copy of it needs pyprind_of_old"):
-        importlib.import_module("rllab.algos.ddpg")
+    ddpg = importlib.import_module("rllab.algos.ddpg")
+    with pytest.raises(MissingDependency, match=r"replay, and your copy of it needs pyprind_of"):
+        ddpg.rllab.algos.replay.Pool()
     with pytest.raises(ZeroDivisionError):
         importlib.import_module("rllab.misc.broken")
     assert capsys.readouterr().err.count("in place of the copy") == 1

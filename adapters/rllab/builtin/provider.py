@@ -1,6 +1,7 @@
 """Decides whether an old name means a module of the built-in rllab or one of the user's."""
 
 import functools
+import importlib
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -25,6 +26,7 @@ from ...legacy.rllab_choice import (
 from ...legacy.sources import ProjectLoader
 from ..api.project_copy import MERGED_PACKAGES, differences, replaced_file, rllab_copy
 from .refusals import REFUSALS
+from .unused import absent_spec, is_only_imported, make_absent, passing_imports
 
 # These are ours only where the user has no module of the name.
 _ALWAYS_OURS = ("cached_property", "platoonenv")  # Under a hosted rllab too.
@@ -39,6 +41,7 @@ class BuiltInRllab(Provider):
 
     def activate(self, patches: Patches) -> None:
         patches.after_import("joblib", functools.partial(_read_snapshots, patches))
+        patches.after_import("sklearn.externals", functools.partial(_lend_joblib, patches))
         patches.undo.callback(_forget_copy)
 
     def prepare(self, program: Program) -> None:
@@ -68,13 +71,13 @@ class BuiltInRllab(Provider):
 
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name.partition(".")[0] not in MERGED_PACKAGES:
-            return super().find_spec(name, path)
+            return self.mirror_spec(name) or absent_spec(name, self) or self.refuse()
         if name in MERGED_PACKAGES:
             _announce()
             fix_choice()
         ours, theirs = self.mirror_spec(name), real_spec(name, path)
         if theirs is None:
-            return ours or self.refuse()
+            return ours or absent_spec(name, self) or self.refuse()
         if ours is not None and self._replaces(name):
             if theirs.submodule_search_locations:
                 ours.submodule_search_locations = list(theirs.submodule_search_locations)
@@ -82,6 +85,12 @@ class BuiltInRllab(Provider):
         if isinstance(theirs.loader, SourceFileLoader):
             theirs.loader = _CopyLoader(name, theirs.loader.path)
         return theirs
+
+    def missing_name(self, name: str) -> Any:
+        path = vars(sys.modules.get(name.rpartition(".")[0], self)).get("__path__", [])
+        if is_only_imported(name) and real_spec(name, path) is None:  # The copy may have it.
+            return Placeholder(self.refusal(name))
+        return super().missing_name(name)
 
     def _replaces(self, name: str) -> bool:
         """An empty `__init__.py` of ours only holds modules, and yields to the copy's."""
@@ -124,7 +133,9 @@ class _CopyLoader(ProjectLoader):
             lacking = cause.name if isinstance(cause, ImportError) else None
             reason = f"needs {lacking}" if lacking else f"fails with {cause!r}"
             message = f"gymport does not provide {self.name}, and your copy of it {reason}."
-            raise missing_module(f"{message} {advice}", self.name) from error
+            if not passing_imports():
+                raise missing_module(f"{message} {advice}", self.name) from error
+            make_absent(module, PROVIDER, lambda name: f"{message} {advice}")
 
 
 def _announce() -> None:
@@ -165,4 +176,13 @@ def _read_snapshots(patches: Patches, joblib: Any) -> None:
             )
         return content
 
+    patches.replace(joblib.numpy_pickle, "load", load)
     patches.replace(joblib, "load", load)
+
+
+def _lend_joblib(patches: Patches, externals: ModuleType) -> None:
+    """Old scripts also opened snapshots with the copy of joblib that scikit-learn used to have."""
+    name, joblib = f"{externals.__name__}.joblib", importlib.import_module("joblib")
+    patches.add_missing(externals, {"joblib": joblib})
+    sys.modules[name] = joblib
+    patches.undo.callback(sys.modules.pop, name, None)
