@@ -11,7 +11,10 @@ def is_ours(error: BaseException) -> bool:
     """Whether gymport's code raised it, or made the call into a library that did."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     for frame in reversed(frames):
-        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith("gymport.adapters.legacy.rewriting."):
+            continue  # It makes calls such as `open` on behalf of the user's line.
+        package = module.partition(".")[0]
         if package not in _PLUMBING and package not in sys.stdlib_module_names:
             return package == "gymport"
     return False
