@@ -15,6 +15,7 @@ _MODULES = (
     "gymport.adapters.gym.standin.provider",
     "gymport.adapters.legacy.theano.provider",
     "gymport.adapters.legacy.lasagne.provider",
+    "gymport.adapters.legacy.python2.provider",
     "gymport.adapters.legacy.torch.provider",
     "gymport.adapters.legacy.removed.provider",
     "gymport.adapters.retro.standin.provider",
