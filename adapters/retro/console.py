@@ -1,6 +1,7 @@
 """The face that every game shows to a pipeline, be it an emulator or an env on a gamepad."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,19 +23,21 @@ Outcome = tuple[Sequence[float], bool, bool, dict[str, Any]]
 def checked_action(action: Any, space: gymnasium.Space) -> Any:
     """The action as an int or a list of ints, if it lies in a pad's space. SB3 gives floats.
 
-    Plain Python is used, because NumPy is many times slower on a dozen numbers.
+    A fraction on a button is cut off, as stable-retro does. Plain Python is used, because NumPy
+    is many times slower on a dozen numbers.
     """
     try:
         given = np.asarray(action).tolist()
         if isinstance(space, spaces.MultiBinary):
-            if len(given) == space.n and set(given) <= {0, 1}:
-                return [*map(int, given)]
+            held = [*map(math.trunc, given)]
+            if len(held) == space.n and set(held) <= {0, 1}:
+                return held
         elif isinstance(space, spaces.MultiDiscrete):
             if all(one in range(n) for one, n in zip(given, space.nvec.tolist(), strict=True)):
                 return [*map(int, given)]
         elif isinstance(space, spaces.Discrete) and given in range(space.n):
             return int(given)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     if isinstance(space, spaces.MultiBinary):
         wanted = "a flat list with a 0 or 1 for each button of each player"
@@ -64,6 +67,7 @@ class Console(gymnasium.Env):
     num_buttons: int
     keys: list[Any]  # The keyboard key of each button, or None.
     players: int
+    _frames: int | None = None
 
     def _switch_on(
         self, fps: float, max_episode_steps: int | None, multi_rewards: bool, render_mode: str
@@ -72,10 +76,11 @@ class Console(gymnasium.Env):
             max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 10**12)
         self.max_episode_steps = max_episode_steps
         self.multi_rewards = multi_rewards
-        self.metadata = {"render_modes": ["human", "rgb_array"], "render_fps": fps}
-        self.render_mode = one_of("render_mode", render_mode, self.metadata["render_modes"])
+        modes = ["human", "rgb_array"]
+        self.metadata = {"render_modes": modes, "render_fps": fps, "video.frames_per_second": fps}
+        self.render_mode = one_of("render_mode", render_mode or "rgb_array", modes)
         self._window = Window(self.gamename, fps)
-        self._frames: int | None = None
+        self._frames = None
         self._screen: np.ndarray | None = None
         self._decoded: dict[tuple[Any, ...], Any] = {}
 
@@ -116,6 +121,19 @@ class Console(gymnasium.Env):
         if self._screen is None:
             self._screen = self._draw()
         return self._screen
+
+    @property
+    def img(self) -> np.ndarray | None:
+        """stable-retro's name for the current picture. It is None until the first reset."""
+        return None if self._frames is None else self.screen()
+
+    @img.setter
+    def img(self, picture: np.ndarray | None) -> None:
+        self._screen = picture
+
+    def get_screen(self, player: int = 0, apply_rotation: bool = False) -> np.ndarray:
+        """A copy of the current picture, which both players share."""
+        return self.screen().copy()
 
     def get_state(self) -> SavedState:
         frames = self._frames_played("get_state")

@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymport.envs.errors import UsageError, unknown_name
 
 from .console import Console, checked_action
-from .frameskip import PadWrapper
+from .frameskip import PadWrapper, can_skip_rendering
 
 Combo = str | Iterable[str]
 
@@ -37,11 +37,11 @@ class ButtonDiscretizer(PadWrapper, gymnasium.utils.RecordConstructorArgs):
                 f"Combinations need one switch for each button, but the space is "
                 f"{env.action_space}. Make the game with Actions.FILTERED or Actions.ALL."
             )
-        self.combos = [] if isinstance(combos, str) else [_names(combo) for combo in combos]
+        self.combos = [] if isinstance(combos, str) else [combo_names(combo) for combo in combos]
         if not self.combos:
             raise UsageError('Give a list of combinations, such as [[], ["LEFT"], ["LEFT", "B"]].')
         gymnasium.utils.RecordConstructorArgs.__init__(self, combos=self.combos)
-        self._masks = np.array([self._mask(combo) for combo in self.combos])
+        self.masks = np.array([self._mask(combo) for combo in self.combos])
         count = len(self.combos)
         self.action_space = (
             spaces.Discrete(count)
@@ -70,13 +70,18 @@ class ButtonDiscretizer(PadWrapper, gymnasium.utils.RecordConstructorArgs):
 
     def action(self, action: Any) -> np.ndarray:
         """The buttons that a discrete action presses."""
-        return np.take(self._masks, checked_action(action, self.action_space), axis=0).ravel()
+        return np.take(self.masks, checked_action(action, self.action_space), axis=0).ravel()
 
-    def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
-        return self.env.step(self.action(action))
+    def step(
+        self, action: Any, want_render: bool = True
+    ) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        # Before Gymnasium 1.0 this wrapper shows the `supports_want_render` of the env inside.
+        if want_render or not can_skip_rendering(self.env):
+            return self.env.step(self.action(action))
+        return self.env.step(self.action(action), want_render=False)  # type: ignore[call-arg]
 
 
-def _names(combo: Combo) -> list[str]:
+def combo_names(combo: Combo) -> list[str]:
     if isinstance(combo, str):
         return [name.strip() for name in combo.split("+")] if combo else []
     if not isinstance(combo, Iterable):

@@ -78,13 +78,16 @@ class StochasticFrameSkip(PadWrapper, gymnasium.utils.RecordConstructorArgs):
         self.curac = None
         return start
 
-    def step(self, ac: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+    def step(
+        self, ac: Any, want_render: bool = True
+    ) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        """Without `want_render`, an env that supports it draws not even the last frame."""
         action = copy.deepcopy(ac)  # The caller may write the next action into the same array.
-        delayed = self.curac is not None and self.rng.random_sample() <= self.stickprob
+        delayed = self._draw_delay()
         total: Any = 0
         for frame in range(self.n):
             held = self.curac if delayed and frame == 0 else action
-            if self.supports_want_render and frame < self.n - 1:
+            if self.supports_want_render and (frame < self.n - 1 or not want_render):
                 outcome = self.env.step(held, want_render=False)  # type: ignore[call-arg]
             else:
                 outcome = self.env.step(held)
@@ -94,3 +97,6 @@ class StochasticFrameSkip(PadWrapper, gymnasium.utils.RecordConstructorArgs):
                 break
         self.curac = held
         return observation, total, terminated, truncated, info
+
+    def _draw_delay(self) -> bool:
+        return self.curac is not None and self.rng.random_sample() <= self.stickprob

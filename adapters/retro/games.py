@@ -45,7 +45,7 @@ class Game:
         if not isinstance(game, str):
             raise UsageError(f"game must be an id or a function that makes an env, not {game!r}.")
         settings = dict(settings)
-        one_of("render_mode", settings.pop("render_mode", "rgb_array"), ["rgb_array"])
+        one_of("render_mode", settings.pop("render_mode", None) or "rgb_array", ["rgb_array"])
         if os.path.isfile(game) or not library.is_retro_game(game):
             game = game.removeprefix("gymport.envs:")
             return cls(game, state, players, settings, source=gymnasium.registry.get(game))
@@ -54,7 +54,7 @@ class Game:
             if setting == "players" or setting not in known:
                 raise unknown_name("setting", setting, ["num_players", *(known - {"players"})])
         settings = {
-            name: os.fspath(value) if isinstance(value, os.PathLike) else value
+            name: os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value
             for name, value in settings.items()
         }
         settings["inttype"] = library.fixed_integrations(settings.get("inttype"))
@@ -133,7 +133,7 @@ class Game:
 def _start_state(state: Any) -> Any:
     """None for the default. stable-retro finds a file of the user's only by its full path."""
     if isinstance(state, (str, os.PathLike)):
-        name = os.fspath(state)
+        name = os.path.expanduser(state)
         is_file = name.endswith(".state") and os.path.isfile(name)
         return os.path.abspath(name) if is_file else name or None
     if state is not None and getattr(state, "name", None) not in ("DEFAULT", "NONE"):

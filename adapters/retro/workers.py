@@ -25,11 +25,13 @@ import cloudpickle
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.envs.errors import MissingDependency, UsageError, WriteFailed
+
+from ..common.processes import end_with_parent, lifeline
 
 SECONDS_TO_CLOSE = 5
-_PASSED_ON = (UsageError, MissingDependency, ResetNeeded)
-_START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
+_PASSED_ON = (UsageError, MissingDependency, WriteFailed, ResetNeeded)
+_START = f"import sys; sys.path[:] = sys.argv[3:]; from {__name__} import serve; serve()"
 
 
 class WorkerError(RuntimeError):
@@ -69,8 +71,9 @@ class Worker:
         self.name = name
         self._pipe, far_end = Pipe()
         with far_end:
+            arguments = map(str, [far_end.fileno(), lifeline(), *sys.path])
             self.process = subprocess.Popen(
-                [sys.executable, "-c", _START, str(far_end.fileno()), *map(str, sys.path)],
+                [sys.executable, "-c", _START, *arguments],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[far_end.fileno(), *share],
                 start_new_session=True,  # Ctrl-C is for the caller, who then closes the worker.
@@ -166,6 +169,7 @@ def _reap(process: subprocess.Popen[bytes], deadline: float) -> None:
 
 def serve() -> None:
     """The worker's life: build the object, answer calls until the caller hangs up, close it."""
+    end_with_parent(sys.argv[2])
     pipe = Connection(int(sys.argv[1]))
     os.set_inheritable(pipe.fileno(), False)
     hosted: Any = None
@@ -185,9 +189,16 @@ def serve() -> None:
 
 def _answer(ticket: int, function: Callable[..., Any], arguments: Sequence[Any]) -> bytes:
     try:
-        return cloudpickle.dumps((ticket, None, function(*arguments)))
+        return _pickled((ticket, None, function(*arguments)))
     except Exception as error:
         failure = f"{type(error).__name__}: {error}\n\n{traceback.format_exc()}"
         return cloudpickle.dumps(
             (ticket, failure, error if isinstance(error, _PASSED_ON) else None)
         )
+
+
+def _pickled(answer: Any) -> bytes:
+    try:
+        return pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)  # Several times quicker to start.
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return cloudpickle.dumps(answer)

@@ -1,20 +1,24 @@
 """Whoever holds a pad in `play`: the keyboard, chance, a function or an SB3 model."""
 
 import os
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from gymport.envs.errors import UsageError, require
+from gymport.envs.settings import whole_number
 
 from ...common import naming
 from ...common.policy import Player
 from ...common.sb3_models import ModelPolicy, is_model_file, load_model
 from ..console import Console, checked_action
-from ..frameskip import FRAME_SKIP
+from ..discretizer import ButtonDiscretizer, Combo
+from ..frameskip import FRAME_SKIP, MAX_SKIP
 from ..gamepad.env_console import EnvConsole
+from ..pipeline.controls import controls_of
 from ..pipeline.views import SIDE, StackedFrames, VariableVector, View
 from ..registry import extensions_of
 from .screen import Screen
@@ -82,7 +86,8 @@ class EnvPolicy(Controller):
         mask = info.get("action_mask")
         if mask is None and console.roles == [None]:
             mask = getattr(console.game.unwrapped, "action_masks", lambda: None)()
-        action = self._player.act(console.observations[self.seat], mask, info)
+        reward = console.rewards[self.seat]
+        action = self._player.act(console.observations[self.seat], mask, info, reward)
         pressed = console.pads[self.seat].buttons_for(action)
         return np.isin(np.arange(console.num_buttons), pressed), None
 
@@ -113,26 +118,66 @@ class PadPolicy(Controller):
 
 
 class PadModel(PadPolicy):
-    """An SB3 model that was trained through the pipeline, on one pad or on both."""
+    """An SB3 model that was trained through the pipeline, on one pad or on both.
 
-    def __init__(self, name: str, console: Console, seat: int, model: Any) -> None:
-        pad = console.num_buttons
-        if model.action_space not in (spaces.MultiBinary(pad), console.action_space):
+    It presses buttons, or chooses among `combos`.
+    """
+
+    def __init__(
+        self, name: str, console: Console, seat: int, model: Any, combos: Sequence[Combo] | None
+    ) -> None:
+        trained = controls_of(model)
+        self.knows_its_skip = trained is not None
+        if trained is not None:
+            self.frame_skip = trained.frame_skip
+            combos = trained.combos if combos is None else combos
+        self._masks = None if combos is None else ButtonDiscretizer(console, combos).masks
+        one_pad: spaces.Space
+        all_pads: spaces.Space
+        if self._masks is None:
+            size = console.num_buttons
+            one_pad, all_pads = spaces.MultiBinary(size), spaces.MultiBinary(size * console.players)
+            fix = "If it was trained on combinations, give them as combos=."
+        else:
+            size = len(self._masks)
+            one_pad, all_pads = (
+                spaces.Discrete(size),
+                spaces.MultiDiscrete([size] * console.players),
+            )
+            fix = "Give the combos that it was trained with."
+        if model.action_space not in (one_pad, all_pads):
             raise UsageError(
                 f"{name} acts in {model.action_space}, but a pad of {console.gamename} is "
-                f"MultiBinary({pad}). Give a function that turns its action into buttons."
+                f"{one_pad}. {fix}"
             )
-        super().__init__(name, console, seat, model.predict, _view_of(model, name, console))
-        self._model = model
-        first = seat * pad if model.action_space.n > pad else 0
-        self._own = slice(first, first + pad)
+        super().__init__(name, console, seat, ModelPolicy(model), _view_of(model, name, console))
+        self._policy = model.policy
+        self._pads = 1 if model.action_space == one_pad else console.players
+        self._own = min(seat, self._pads - 1)
+        plain = require("stable_baselines3.common.policies", "retro").ActorCriticPolicy
+        method = getattr(type(model.policy), "get_distribution", None)
+        self._tells_chances = method is plain.get_distribution  # DQN has none, for one.
 
     def choose(self) -> Choice:
-        policy = self._model.policy
+        if not self._tells_chances:
+            action = self._player.act(self._observe(), None, {})
+            own = np.reshape(action, (self._pads, -1))[self._own]
+            return own if self._masks is None else self._masks[own.item()], None
+        chances = self._chances(self._observe())
+        if self._masks is None:
+            return self._rng.random(chances.size) < chances, chances
+        chances = chances / chances.sum(dtype=float)
+        combo = self._rng.choice(len(self._masks), p=chances)
+        return self._masks[combo], chances @ self._masks
+
+    def _chances(self, observation: np.ndarray) -> np.ndarray:
+        """Of each of its own buttons, or of each combination."""
         with require("torch", "retro").no_grad():
-            distribution = policy.get_distribution(policy.obs_to_tensor(self._observe())[0])
-        chances = distribution.distribution.probs[0].cpu().numpy()[self._own]
-        return self._rng.random(chances.size) < chances, chances
+            tensor = self._policy.obs_to_tensor(observation)[0]
+            parts = self._policy.get_distribution(tensor).distribution
+        if isinstance(parts, list):
+            return parts[self._own].probs[0].cpu().numpy()
+        return parts.probs[0].cpu().numpy().reshape(self._pads, -1)[self._own]
 
 
 def _view_of(model: Any, name: str, console: Console) -> View:
@@ -149,7 +194,32 @@ def _view_of(model: Any, name: str, console: Console) -> View:
 
 
 def make_controller(
-    policy: Any, console: Console, seat: int, find_policy: FindPolicy | None
+    policy: Any,
+    console: Console,
+    seat: int,
+    find_policy: FindPolicy | None,
+    frame_skip: int | None = None,
+    combos: Sequence[Combo] | None = None,
+) -> Controller:
+    """`frame_skip` and `combos` take the place of those that a model was trained with."""
+    controller = _controller_for(policy, console, seat, find_policy, combos)
+    if frame_skip is not None:
+        controller.frame_skip = whole_number("frame_skip", frame_skip, 1, MAX_SKIP)
+    elif isinstance(controller, PadModel) and not controller.knows_its_skip:
+        warnings.warn(
+            f"{controller.name} does not record the frame skip that it was trained with, so it "
+            f"acts every {FRAME_SKIP} frames. To choose, give play() a frame_skip.",
+            stacklevel=2,
+        )
+    return controller
+
+
+def _controller_for(
+    policy: Any,
+    console: Console,
+    seat: int,
+    find_policy: FindPolicy | None,
+    combos: Sequence[Combo] | None,
 ) -> Controller:
     named = isinstance(policy, (str, os.PathLike))
     name = os.fspath(policy) if named else getattr(policy, "__name__", type(policy).__name__)
@@ -164,9 +234,13 @@ def make_controller(
         else:
             policy = find_policy(name, console, None)
     if hasattr(policy, "predict") and hasattr(policy, "action_space"):
-        if not isinstance(console, EnvConsole) or policy.action_space != console.pads[seat].space:
-            return PadModel(name, console, seat, policy)
-        return EnvPolicy(name, console, seat, ModelPolicy(policy))
+        from_pipeline = combos is not None or controls_of(policy) is not None
+        fits_env = (
+            isinstance(console, EnvConsole) and policy.action_space == console.pads[seat].space
+        )
+        if isinstance(console, EnvConsole) and fits_env and not from_pipeline:
+            return EnvPolicy(name, console, seat, ModelPolicy(policy))
+        return PadModel(name, console, seat, policy, combos)
     if not callable(policy):
         raise UsageError(
             f'Unknown policy {policy!r}. Give "keyboard", "random", an SB3 model or its .zip file, '

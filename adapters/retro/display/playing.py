@@ -14,7 +14,7 @@ from gymport.envs.settings import real_number, whole_number
 
 from ...common.recording import record
 from ..console import MAX_PLAYERS, Console
-from ..frameskip import MAX_SKIP
+from ..discretizer import Combo
 from ..games import Game, GameName
 from ..registry import Layout, extensions_of
 from .controllers import Controller, FindPolicy, Keyboard, make_controller
@@ -38,6 +38,7 @@ def play(
     state: Any = None,
     fps: float | None = None,
     frame_skip: int | None = None,
+    combos: Sequence[Combo] | None = None,
     settings: Mapping[str, Any] | None = None,
     find_policy: FindPolicy | None = None,
 ) -> list[list[float]]:
@@ -46,6 +47,9 @@ def play(
     A policy is "keyboard", "random", an SB3 model or its .zip file, or a function; two policies
     get the player-versus-player display. `find_policy(name, env, role)` resolves any other name.
     `max_steps` limits the frames in all, and a GIF ends after 30 seconds without it.
+
+    A model from the pipeline plays with the frame skip and the combos that it was trained with.
+    For any other, give them as `frame_skip` and `combos`.
     """
     policies = list(policies) if isinstance(policies, (list, tuple)) else [policies]
     policies = policies or ["keyboard" if out is None else "random"]
@@ -58,12 +62,9 @@ def play(
     found = found.replace(multi_rewards=True, max_episode_steps=limit)
     with contextlib.closing(found.open()) as console:
         controllers = [
-            make_controller(policy, console, seat, find_policy)
+            make_controller(policy, console, seat, find_policy, frame_skip, combos)
             for seat, policy in enumerate(policies)
         ]
-        if frame_skip is not None:
-            for controller in controllers:
-                controller.frame_skip = whole_number("frame_skip", frame_skip, 1, MAX_SKIP)
         fps = real_number("fps", console.metadata["render_fps"] if fps is None else fps, 0.01, 1e6)
         if max_steps is not None:
             whole_number("max_steps", max_steps, 1, 10**12)

@@ -1,17 +1,20 @@
 """stable-retro's env as a console. Importing this module imports stable-retro."""
 
+import errno
 import functools
 import gzip
 import os
+import zipfile
 import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.envs.errors import UsageError, WriteFailed
 from gymport.envs.settings import one_of
 
+from ...common.files import writing_to
 from ..console import Console, Outcome, checked_action
 from ..discretizer import filter_drops
 from .library import check_state, find_json, find_rom, import_retro
@@ -31,6 +34,10 @@ def _button_mask(bits: int, buttons: int) -> np.ndarray:
 
 class Emulator(Console, RetroEnv):
     """A `RetroEnv` with the same frames, rewards and ends, and less work in each step."""
+
+    get_screen = RetroEnv.get_screen
+    movie: Any
+    _movie_file: str | None = None
 
     def __init__(self, game: "Game") -> None:
         self._game = game
@@ -59,7 +66,8 @@ class Emulator(Console, RetroEnv):
             RetroEnv.close(self)
             raise
         if self.movie_path is not None:
-            os.makedirs(self.movie_path, exist_ok=True)
+            with writing_to(self.movie_path):
+                os.makedirs(self.movie_path, exist_ok=True)
         self.keys = retro.get_system_info(self.system).get("keybinds", [None] * self.num_buttons)
         self.data.__class__ = WatchedData
         self.data.watch(scenario_path)
@@ -90,11 +98,55 @@ class Emulator(Console, RetroEnv):
     def action_to_array(self, a: Any) -> list[np.ndarray]:
         return [mask.copy() for mask in self._decode(checked_action(a, self.action_space))]
 
+    @property
+    def ram(self) -> np.ndarray | None:
+        """The current observation, if that is the RAM."""
+        shows_ram = self._frames is not None and self._obs_type == retro.Observations.RAM
+        return self.get_ram() if shows_ram else None
+
+    @ram.setter
+    def ram(self, value: Any) -> None:
+        """stable-retro stores a copy here, which would go stale."""
+
+    def record_movie(self, path: str) -> None:
+        self._finish_movie()
+        RetroEnv.record_movie(self, path)
+        self._movie_file = path
+
+    def stop_record(self) -> None:
+        try:
+            self._finish_movie()
+        finally:
+            RetroEnv.stop_record(self)
+
+    def _finish_movie(self) -> None:
+        """A movie is written only now, and stable-retro would not say if that failed."""
+        movie, self.movie, path, self._movie_file = self.movie, None, self._movie_file, None
+        if movie:
+            movie.close()
+            if path is not None and not zipfile.is_zipfile(path):
+                cause = OSError(errno.EIO, "The disk is full, or the folder cannot be written")
+                raise WriteFailed.at(path, cause)
+
     def close(self) -> None:
-        self.stop_record()  # A movie is written only when it is stopped.
-        RetroEnv.close(self)
-        Console.close(self)
-        self._frames = None
+        try:
+            self.stop_record()
+        finally:
+            RetroEnv.close(self)
+            Console.close(self)
+            self._frames = None
+
+    def hold(self, action: Any, frames: int) -> tuple[list[list[float]], bool, bool]:
+        """Play `frames` frames, or up to the episode's end, and draw none of them.
+
+        It gives the players' rewards in each frame, and the two flags of the last.
+        """
+        played, limit = self._frames_played("step"), self.max_episode_steps
+        if limit is not None:
+            frames = max(1, min(frames, limit - played))
+        rewards, terminated = self._run(self._decode_once(action), frames)
+        self._frames, self._screen = played + len(rewards), None
+        return rewards, terminated, limit is not None and self._frames >= limit
 
     def _decode(self, action: Any) -> list[np.ndarray]:
         kind = self.use_restricted_actions.name
@@ -122,18 +174,29 @@ class Emulator(Console, RetroEnv):
         return {}
 
     def _advance(self, decoded: list[np.ndarray]) -> Outcome:
-        for player, mask in enumerate(decoded):
-            self.em.set_button_mask(mask, player)
-        if self.movie:
-            for player, mask in enumerate(decoded):
-                for button, held in enumerate(mask):
-                    self.movie.set_key(button, held, player)
-            self.movie.step()
-        self.em.step()
-        data = self.data
-        data.evaluate_frame()
-        rewards = [data.current_reward(player) for player in range(self.players)]
-        return rewards, bool(data.is_done()), False, data.lookup_all()
+        (rewards,), terminated = self._run(decoded, 1)
+        return rewards, terminated, False, self.data.lookup_all()
+
+    def _run(self, masks: list[np.ndarray], frames: int) -> tuple[list[list[float]], bool]:
+        emulator, data, players = self.em, self.data, range(self.players)
+        for player in players:
+            emulator.set_button_mask(masks[player], player)
+        rewards = []
+        for _ in range(frames):
+            if self.movie:
+                self._film(masks)
+            emulator.step()
+            data.evaluate_frame()
+            rewards.append([*map(data.current_reward, players)])
+            if data.is_done():
+                return rewards, True
+        return rewards, False
+
+    def _film(self, masks: list[np.ndarray]) -> None:
+        for player, mask in enumerate(masks):
+            for button, held in enumerate(mask):
+                self.movie.set_key(button, held, player)
+        self.movie.step()
 
     def _draw(self) -> np.ndarray:
         picture = self.get_screen()

@@ -14,14 +14,27 @@ if TYPE_CHECKING:
 
 _COPIED = (
     "action_space",
+    "button_combos",
     "buttons",
     "gamename",
     "keys",
     "num_buttons",
     "observation_space",
     "players",
-    "statename",
     "system",
+    "use_restricted_actions",
+)
+# These change, or scripts set them to choose a start or to record, so only the worker holds them.
+_SHARED = ("initial_state", "movie_id", "movie_path", "ram", "statename")
+_METHODS = (
+    "action_to_array",
+    "auto_record",
+    "get_action_meaning",
+    "get_ram",
+    "load_state",
+    "record_movie",
+    "set_value",
+    "stop_record",
 )
 
 
@@ -32,8 +45,8 @@ class _Host:
     def attributes(self, names: Sequence[str]) -> dict[str, Any]:
         return {name: getattr(self.console, name) for name in names}
 
-    def call(self, method: str, arguments: Sequence[Any]) -> Any:
-        return getattr(self.console, method)(*arguments)
+    def call(self, method: str, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        return getattr(self.console, method)(*arguments, **keywords)
 
     def restart(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
         return self.console.reset(seed=seed, options=options)[1]
@@ -64,6 +77,10 @@ class RemoteConsole(Console):
             raise
 
     def __getattr__(self, name: str) -> Any:
+        if name in _METHODS:
+            return functools.partial(self._call, name)
+        if name in _SHARED:
+            return self._worker.call("attributes", [name])[name]
         hint = ""
         if name in ("em", "data"):
             hint = (
@@ -72,8 +89,14 @@ class RemoteConsole(Console):
             )
         raise AttributeError(f"This console has no attribute {name!r}.{hint}")
 
-    def _call(self, method: str, *arguments: Any) -> Any:
-        return self._worker.call("call", method, arguments)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _SHARED:
+            self._call("__setattr__", name, value)
+        else:
+            super().__setattr__(name, value)
+
+    def _call(self, method: str, *arguments: Any, **keywords: Any) -> Any:
+        return self._worker.call("call", method, arguments, keywords)
 
     def variables(self) -> dict[str, Any]:
         return self._call("variables")
@@ -84,11 +107,8 @@ class RemoteConsole(Console):
     def drops_buttons(self, pressed: Sequence[int]) -> bool:
         return self._call("drops_buttons", pressed)
 
-    def get_ram(self) -> np.ndarray:
-        return self._call("get_ram")
-
-    def get_action_meaning(self, act: Any) -> list[Any]:
-        return self._call("get_action_meaning", act)
+    def get_screen(self, *arguments: Any, **keywords: Any) -> np.ndarray:
+        return self._call("get_screen", *arguments, **keywords)
 
     def close(self) -> None:
         close_workers([self._worker])

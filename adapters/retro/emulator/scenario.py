@@ -70,7 +70,7 @@ class WatchedData(import_retro().data.GameData):  # type: ignore[misc]
         if self.watched is None:
             super().update_ram()
             return
-        values = [self.lookup_value(name) for name in self.watched]
+        values = [*map(self.lookup_value, self.watched)]
         unchanged = values == self._values
         if not (unchanged and self._settled):
             super().update_ram()

@@ -11,6 +11,7 @@ from gymnasium import spaces
 
 from gymport.envs.errors import UsageError
 
+from ...convert import detect_api, to_gymnasium
 from ..console import MAX_PLAYERS, Console, Outcome
 from .buttons import Gamepad, keys_for
 from .snapshots import freeze, thaw
@@ -27,11 +28,13 @@ def to_retro(
     multi_rewards: bool = False,
     render_mode: str = "rgb_array",
 ) -> "EnvConsole":
-    """Put a Gymnasium env or a PettingZoo parallel game on a screen and a gamepad.
+    """Put an env of any API, or a PettingZoo parallel game, on a screen and a gamepad.
 
     `buttons` renames the buttons, and `noop` is the action while none is held. With two players,
     `multi_rewards` gives a list with the reward of each, in place of the first player's.
     """
+    if not hasattr(env, "possible_agents") and detect_api(env) != "gymnasium":
+        env = to_gymnasium(env, "rgb_array")
     return EnvConsole(env, buttons, noop, max_episode_steps, multi_rewards, render_mode)
 
 
@@ -128,6 +131,7 @@ class EnvConsole(Console):
             start = reset_parallel(self.game, seed, options)
         self.observations, self.infos = map(self._by_seat, start)
         self._scores = [0.0] * self.players
+        self.rewards = [0.0] * self.players
         return self._info()
 
     def _decode(self, action: list[int]) -> list[Any]:
@@ -142,7 +146,7 @@ class EnvConsole(Console):
         joint = actions[0] if self.roles == [None] else dict(zip(self.roles, actions, strict=True))
         outcome = map(self._by_seat, self.game.step(joint))
         self.observations, rewards, terminations, truncations, self.infos = outcome
-        rewards = [float(reward) for reward in rewards]
+        self.rewards = rewards = [float(reward) for reward in rewards]
         self._scores = [sum(pair) for pair in zip(self._scores, rewards, strict=True)]
         return rewards, any(terminations), any(truncations), self._info()
 
@@ -150,10 +154,10 @@ class EnvConsole(Console):
         return np.array(self.game.render(), order="C")
 
     def _save(self) -> bytes:
-        return freeze((self.game, self.observations, self.infos, self._scores))
+        return freeze((self.game, self.observations, self.infos, self.rewards, self._scores))
 
     def _restore(self, payload: bytes) -> None:
-        self.game, self.observations, self.infos, self._scores = thaw(payload)
+        self.game, self.observations, self.infos, self.rewards, self._scores = thaw(payload)
 
 
 def _class_name(game: Any) -> str:
@@ -164,10 +168,10 @@ def _roles(game: Any) -> list[Any]:
     """The agents of a PettingZoo game, or [None] for a Gymnasium env."""
     if isinstance(game, gymnasium.Env):
         return [None]
-    if not hasattr(game, "possible_agents") or hasattr(game, "agent_iter"):
+    if hasattr(game, "agent_iter"):
         raise UsageError(
-            f"to_retro takes a Gymnasium env or a PettingZoo parallel env, not {game!r}. "
-            "Convert it first, with to_gymnasium or PettingZoo's aec_to_parallel."
+            f"The players of a console move at once, and those of {game} take turns. "
+            "Convert it first, with PettingZoo's aec_to_parallel."
         )
     if len(game.possible_agents) > MAX_PLAYERS:
         raise UsageError(f"A console has {MAX_PLAYERS} pads: too few for {game.possible_agents}.")

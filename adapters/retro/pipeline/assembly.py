@@ -15,12 +15,13 @@ from gymport.envs.errors import UsageError
 from gymport.envs.registry import LISTINGS
 from gymport.envs.settings import one_of, real_number, whole_number
 
-from ..discretizer import ButtonDiscretizer, Combo
+from ..discretizer import ButtonDiscretizer, Combo, combo_names
 from ..frameskip import MAX_SKIP, StochasticFrameSkip
 from ..games import Game
 from ..registry import Reward, extensions_of
 from ..workers import map_array
-from .stages import CustomReward, EpisodeStatistics, PolicyView, first_player
+from .controls import Controls
+from .stages import CustomReward, EmulatorSkip, EpisodeStatistics, PolicyView, first_player
 from .views import StackedFrames, VariableVector, View
 
 MAX_STACK = 256
@@ -62,6 +63,10 @@ class Pipeline:
                 stacklevel=3,
             )
 
+    def controls(self) -> Controls:
+        combos = None if self.combos is None else [*map(combo_names, self.combos)]
+        return Controls(self.frame_skip, combos)
+
     def for_worker(self, rank: int) -> "Pipeline":
         """Workers number their movies alike, so each records into a folder of its own."""
         folder = self.game.settings.get("record") if self.game.emulated else None
@@ -87,8 +92,10 @@ class Pipeline:
                 if (env.observation_space.shape or ())[2:] != (3,):
                     raise UsageError(f"CnnPolicy needs RGB frames, not {env.observation_space}.")
                 view = StackedFrames(self.frame_stack)
+            is_plain = env is console and hasattr(env, "hold") and env.render_mode != "human"
+            skip = EmulatorSkip if is_plain else StochasticFrameSkip
             env = EpisodeStatistics(env, self.policy == "MlpPolicy", self.t_start)
-            env = StochasticFrameSkip(env, self.frame_skip, self.stickprob)
+            env = skip(env, self.frame_skip, self.stickprob)
             if self.combos is not None:
                 env = ButtonDiscretizer(env, self.combos)
             return PolicyView(env, view, self.clip_rewards)

@@ -32,6 +32,8 @@ class RetroParallelEnv(ParallelEnv):
             agent: copy.deepcopy(self._env.observation_space) for agent in self.possible_agents
         }
         self.action_spaces = {agent: self._one_pad() for agent in self.possible_agents}
+        for space in self.action_spaces.values():
+            pipeline.controls().note_on(space)
 
     def _one_pad(self) -> gymnasium.Space:
         both = self._env.action_space

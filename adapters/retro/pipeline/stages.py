@@ -1,6 +1,10 @@
 """The wrappers of the pipeline. They need neither SB3 nor torch."""
 
+import copy
+import functools
+import operator
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -9,7 +13,7 @@ import numpy as np
 from gymport.envs.errors import UsageError
 
 from ..console import Console
-from ..frameskip import PadWrapper, can_skip_rendering
+from ..frameskip import PadWrapper, StochasticFrameSkip, can_skip_rendering
 from ..registry import Reward
 from .views import View
 
@@ -32,10 +36,10 @@ class FrameStage(PadWrapper):
     def __init__(self, env: gymnasium.Env, blind: bool = False) -> None:
         super().__init__(env)
         self._can_skip = can_skip_rendering(env)
-        self._blind = blind
+        self.blind = blind
 
     def step(self, action: Any, want_render: bool = True) -> Step:
-        if self._can_skip and (self._blind or not want_render):
+        if self._can_skip and (self.blind or not want_render):
             return self.env.step(action, want_render=False)  # type: ignore[call-arg]
         return self.env.step(action)
 
@@ -77,14 +81,18 @@ class EpisodeStatistics(FrameStage):
 
     def step(self, action: Any, want_render: bool = True) -> Step:
         outcome = _, reward, terminated, truncated, info = super().step(action, want_render)
-        self._rewards.append(first_player(reward))
-        self._total_steps += 1
-        if terminated or truncated:
+        self.count([first_player(reward)], terminated or truncated, info)
+        return outcome
+
+    def count(self, rewards: Sequence[float], ended: bool, info: dict[str, Any]) -> None:
+        """Add some frames to the episode. If that has ended, its figures go into `info`."""
+        self._rewards += rewards
+        self._total_steps += len(rewards)
+        if ended:
             total, frames = sum(self._rewards), len(self._rewards)
             seconds = time.time() - self._t_start
             self._episodes.append((total, frames, seconds))
             info["episode"] = {"r": round(total, 6), "l": frames, "t": round(seconds, 6)}
-        return outcome
 
     def get_total_steps(self) -> int:
         return self._total_steps
@@ -97,6 +105,32 @@ class EpisodeStatistics(FrameStage):
 
     def get_episode_times(self) -> list[float]:
         return [seconds for _, _, seconds in self._episodes]
+
+
+class EmulatorSkip(StochasticFrameSkip):
+    """The same skip, for an emulator with no stage but the statistics inside it.
+
+    It plays all frames in one call. Each frame pushes Python out of the processor's caches, so the
+    calls between two frames cost several times what they would elsewhere.
+    """
+
+    env: EpisodeStatistics
+
+    def step(self, ac: Any, want_render: bool = True) -> Step:
+        emulator: Any = self.env.env
+        frames, terminated, truncated = [], False, False
+        if self._draw_delay():
+            frames, terminated, truncated = emulator.hold(self.curac, 1)
+        if len(frames) < self.n and not (terminated or truncated):
+            self.curac = copy.copy(ac)
+            rest, terminated, truncated = emulator.hold(ac, self.n - len(frames))
+            frames += rest
+        info = emulator.variables()
+        by_player = [*zip(*frames, strict=True)]
+        self.env.count(by_player[0], terminated or truncated, info)
+        totals = [functools.reduce(operator.add, rewards) for rewards in by_player]
+        screen = None if self.env.blind else emulator._observe()
+        return screen, totals if len(totals) > 1 else totals[0], terminated, truncated, info
 
 
 class PolicyView(PadWrapper):

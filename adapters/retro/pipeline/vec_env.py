@@ -11,8 +11,9 @@ from gymnasium import spaces
 from stable_baselines3.common.monitor import Monitor, ResultsWriter
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
-from gymport.envs.errors import UsageError
+from gymport.envs.errors import UsageError, WriteFailed
 
+from ...common.files import writing_to
 from ..console import checked_action
 from ..workers import SharedMemory, Worker, close_workers
 from .assembly import Pipeline, PipelineHost
@@ -31,6 +32,7 @@ class RetroVecEnv(VecEnv):
         self._results: list[Any] | None = None
         try:
             super().__init__(num_envs, *self._start_workers(num_envs))
+            pipeline.controls().note_on(self.action_space)
             self.buttons, self.num_buttons, self.players, self.keys, metadata = (
                 self.get_attr(name, 0)[0]
                 for name in ("buttons", "num_buttons", "players", "keys", "metadata")
@@ -38,7 +40,7 @@ class RetroVecEnv(VecEnv):
             self.steps_per_second = metadata["render_fps"] / pipeline.frame_skip
             self.metadata["render_fps"] = self.steps_per_second
             if monitor_dir:
-                self._open_logs(monitor_dir)
+                self._open_logs(os.path.expanduser(monitor_dir))
         except BaseException:
             self.close()
             raise
@@ -66,7 +68,7 @@ class RetroVecEnv(VecEnv):
             for rank in range(self.num_envs):
                 self._logs.append(ResultsWriter(os.path.join(folder, str(rank)), header))
         except OSError as error:
-            raise UsageError(f"Cannot write Monitor logs in {folder}: {error.strerror}.") from error
+            raise WriteFailed.at(f"Monitor logs in {folder}", error) from error
 
     @property
     def pids(self) -> list[int]:
@@ -114,14 +116,16 @@ class RetroVecEnv(VecEnv):
             if done:
                 self.reset_infos[rank] = reset_infos[rank]
                 if self._logs:
-                    self._logs[rank].write_row(infos[rank]["episode"])
+                    with writing_to(self._logs[rank].file_handler.name):
+                        self._logs[rank].write_row(infos[rank]["episode"])
         return self._observations.copy(), np.array(rewards), np.array(dones), list(infos)
 
     def close(self) -> None:
         close_workers(self._workers)
         self._observations = np.empty(0)  # That unmaps the shared memory.
         for log in self._logs:
-            log.close()
+            with writing_to(log.file_handler.name):
+                log.close()
 
     def _ask(self, indices: VecEnvIndices, method: str, *arguments: Any) -> list[Any]:
         self._collect()

@@ -1,5 +1,8 @@
+import contextlib
+
 import numpy as np
 import pytest
+from gymnasium import spaces
 from PIL import Image
 
 from compat_tests.support import framework
@@ -155,6 +158,52 @@ def test_play_shows_a_model_what_the_pipeline_would(coop, tmp_path, opened):
     assert len(seen) == 13
     with pytest.raises(UsageError, match="acts in MultiBinary"):
         play(Counter, [model], out=tmp_path / "never.png")
+
+
+def trained(algorithm="PPO", game=Counter, **pipeline):
+    with contextlib.closing(make_vec_env(game, policy="MlpPolicy", **pipeline)) as env:
+        small = {"buffer_size": 1} if algorithm == "DQN" else {"n_steps": 64}
+        return getattr(sb3, algorithm)("MlpPolicy", env, seed=0, device="cpu", **small)
+
+
+def actions_of(model, tmp_path, **options):
+    game = Counter(length=60)
+    play(lambda: game, [model], out=tmp_path / "last.png", seed=0, **options)
+    return np.array(game.actions)
+
+
+def changes_at(actions):
+    return np.flatnonzero(np.diff(actions)) + 1
+
+
+def test_a_saved_model_plays_with_the_skip_and_combos_of_its_training(tmp_path):
+    # Three combinations, so that its space is also the env's own.
+    trained(frame_skip=3, combos=["ACTION_2", "ACTION_2", "ACTION_1"]).save(tmp_path / "model.zip")
+    actions = actions_of(tmp_path / "model.zip", tmp_path)
+    assert set(actions) == {1, 2}
+    assert np.gcd.reduce(changes_at(actions)) == 3
+    assert (
+        np.gcd.reduce(changes_at(actions_of(tmp_path / "model.zip", tmp_path, frame_skip=5))) == 5
+    )
+
+
+def test_a_model_from_elsewhere_is_told_its_combos_and_a_guessed_skip_is_pointed_out(tmp_path):
+    model = trained("DQN", combos=["ACTION_1", "ACTION_2"])
+    model.action_space = spaces.Discrete(2)
+    with pytest.raises(UsageError, match="combos="):
+        actions_of(model, tmp_path)
+    with pytest.warns(UserWarning, match="acts every 4 frames"):
+        assert set(actions_of(model, tmp_path, combos=["ACTION_2", "ACTION_2"])) == {2}
+
+
+def test_a_model_of_both_pads_gives_each_seat_its_own_combination(coop):
+    model = trained(game=COOP, num_players=2, combos=["LEFT", "RIGHT+B"])
+    model.policy.action_net.weight.data.zero_()
+    model.policy.action_net.bias.data[:] = model.policy.action_net.bias.new([99, 0, 0, 99])
+    seen = spy(COOP, "pvp_display")
+    play(COOP, [model, model], max_steps=1, fps=1e5)
+    for (pressed, chances), wanted in zip(seen[-1], [pad("LEFT"), pad("RIGHT", "B")], strict=True):
+        assert pressed == list(wanted) and np.allclose(chances, wanted)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,28 @@ import numpy as np
 import pytest
 from gymnasium import spaces
 
-from gymport.adapters.retro import ButtonDiscretizer, get_button_names, make_retro
+from gymport.adapters import to_gym
+from gymport.adapters.retro import (
+    ButtonDiscretizer,
+    StochasticFrameSkip,
+    get_button_names,
+    make_retro,
+)
+from gymport.adapters.retro.games import Game
+from gymport.adapters.retro.pipeline.assembly import Pipeline
+from gymport.adapters.retro.pipeline.stages import EmulatorSkip
 from gymport.envs.errors import UsageError
 
-from .games import AIRSTRIKER, GENESIS, airstriker_id, pad, random_pads, script_args, stable_retro
+from .games import (
+    AIRSTRIKER,
+    COOP,
+    GENESIS,
+    airstriker_id,
+    pad,
+    random_pads,
+    script_args,
+    stable_retro,
+)
 
 retro = stable_retro()
 
@@ -47,6 +65,81 @@ def test_each_kind_of_action_plays_as_in_stable_retro(kind):
     ours = make_retro(game=AIRSTRIKER, **settings)
     assert [ours.get_action_meaning(action) for action in actions] == meanings
     np.testing.assert_equal(run(ours, actions), expected)
+
+
+@pytest.mark.parametrize("kind", ["IMAGE", "RAM"])
+def test_img_ram_and_fractions_on_buttons_are_as_in_stable_retro(kind):
+    actions = np.random.default_rng(0).uniform(-0.9, 1.9, (30, 12))
+
+    def trace(env):
+        with env:
+            seen = [(env.img, env.ram)]
+            env.reset()
+            for action in actions:
+                env.step(action)
+                seen.append((env.img if kind == "IMAGE" else env.ram, env.get_screen()))
+            return seen, [env.get_action_meaning(action.tolist()) for action in actions]
+
+    settings = {"obs_type": retro.Observations[kind]}
+    np.testing.assert_equal(
+        trace(make_retro(game=AIRSTRIKER, render_mode=None, **settings)), trace(stock(**settings))
+    )
+
+
+def test_a_second_emulator_has_the_attributes_that_scripts_set_and_call(opened, tmp_path):
+    first, second = (opened(make_retro(game=AIRSTRIKER)) for _ in range(2))
+    first.reset()
+    for action in random_pads(30):
+        first.step(action)
+    first.initial_state = second.initial_state = first.em.get_state()
+    second.auto_record(str(tmp_path))
+    assert np.array_equal(first.reset()[0], second.reset()[0])
+    assert np.array_equal(first.img, second.img)
+    second.set_value("score", 70)
+    assert second.step(pad())[1] == 70
+    second.stop_record()
+    assert len(list(tmp_path.glob("*.bk2"))) == 1
+
+
+@pytest.mark.parametrize("copies", [1, 2], ids=["here", "in a worker"])
+def test_a_movie_that_cannot_be_written_is_an_error(opened, tmp_path, copies):
+    env = [opened(make_retro(game=AIRSTRIKER, record=tmp_path / "gone")) for _ in range(copies)][-1]
+    env.reset()
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(OSError, match=r"Cannot write .*gone.*bk2"):
+        env.stop_record()
+
+
+@pytest.mark.parametrize("api", ["0.21", "0.26"])
+def test_whatever_promises_want_render_takes_it(opened, api):
+    console = opened(make_retro(game=AIRSTRIKER))
+    skip = StochasticFrameSkip(console, 2, 0)
+    for env in console, skip:
+        env.reset()
+        assert env.supports_want_render and env.step(pad(), want_render=False)[0] is None
+        assert not hasattr(to_gym(env, api), "supports_want_render")
+    assert ButtonDiscretizer(skip, ["B"]).step(0, want_render=False)[0] is None
+
+
+@pytest.mark.parametrize(("frame_skip", "stickprob"), [(1, 0.5), (4, 0.5), (3, 0)])
+def test_the_pipelines_quick_skip_equals_the_plain_one(coop, frame_skip, stickprob):
+    game = Game.find(COOP, None, 2, {}).replace(max_episode_steps=41)
+
+    def trace(wrapper):
+        stages = "MlpPolicy", frame_skip, stickprob, 4, False, None, None, wrapper
+        with Pipeline(game, *stages).build() as env:
+            steps = [env.reset(seed=0)]
+            for turn, action in enumerate(random_pads(60, 24)):
+                env.unwrapped.data.set_value(f"score{turn % 2 + 1}", turn)
+                steps.append((*env.step(action), env.unwrapped.get_ram()))
+                if steps[-1][4].get("episode", {}).pop("t", None):
+                    env.reset()
+            return isinstance(env.env, EmulatorSkip), steps
+
+    (is_quick, quick), (also_quick, plain) = trace(None), trace(gymnasium.Wrapper)
+    assert is_quick and not also_quick
+    np.testing.assert_equal(quick, plain)
+    assert any(step[3] for step in quick[1:]) and any(step[1][1] for step in quick[1:])
 
 
 def test_max_episode_steps_is_honoured():

@@ -145,7 +145,9 @@ def test_the_state_of_another_game_is_refused():
         to_retro(Counter()).set_state(other.get_state())
 
 
-@pytest.mark.parametrize("action", [1, [1], [[0, 0, 1]], [0, 2, 0], [0, 0.5, 0], "abc", None])
+@pytest.mark.parametrize(
+    "action", [1, [1], [[0, 0, 1]], [0, 2, 0], [0, np.nan, 0], ["0", "1", "0"], "abc", None]
+)
 def test_a_bad_action_names_the_space_and_moves_nothing(action):
     console = to_retro(Counter())
     with pytest.raises(ResetNeeded):
@@ -164,7 +166,7 @@ def test_what_cannot_be_a_console_is_refused():
         to_retro(Counter(spaces.Text(3)))
     with pytest.raises(UsageError, match="limit is 4,096"):
         to_retro(Counter(spaces.Discrete(10**12)))
-    with pytest.raises(UsageError, match="takes a Gymnasium env"):
+    with pytest.raises(UsageError, match="Make the env first"):
         to_retro("Platoon-v6")
     with pytest.raises(UsageError, match="no saved states"):
         make_retro(game="Platoon-v6", state="Level1")

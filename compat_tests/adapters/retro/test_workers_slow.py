@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from gymnasium import spaces
 
+from compat_tests.processes import descendants
 from compat_tests.support import ROOT, framework
 from gymport.adapters.retro import WorkerError, make_vec_env, workers
 from gymport.envs.errors import UsageError
@@ -74,10 +75,10 @@ def test_a_question_between_the_halves_of_a_step_loses_nothing(opened):
 
 
 def test_a_failure_while_starting_leaves_no_worker():
-    before = psutil.Process().children()
+    before = descendants()
     with pytest.raises(WorkerError, match="ZeroDivisionError"):
         make_vec_env(lambda: 1 / 0, 2)
-    assert set(psutil.Process().children()) <= set(before)
+    assert set(descendants()) <= set(before)
 
 
 def test_a_killed_worker_is_an_error_not_a_hang(opened):
@@ -118,18 +119,24 @@ def test_workers_stay_free_of_torch_and_end_with_a_forgotten_env():
 
 # It has no `if __name__ == "__main__"`, which workers do not need.
 SCRIPT = """
+import ctypes, os
 from compat_tests.adapters.retro.games import Counter
-from gymport.adapters.retro import make_vec_env
-env = make_vec_env(Counter, policy="MlpPolicy")
+from gymport.adapters.retro import make_vec_env, workers
+workers.SECONDS_TO_CLOSE = 0.1
+
+class Hanging(Counter):
+    def step(self, action):
+        print(os.getpid(), flush=True)
+        ctypes.PyDLL(None).sleep(600)  # As in an emulator, no other thread can run meanwhile.
+
+env = make_vec_env(Hanging, policy="MlpPolicy")
 env.reset()
-print(*env.pids, flush=True)
-while True:
-    env.step([[0, 0, 0]])
+env.step([[0, 0, 0]])
 """
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
-def test_the_end_of_the_caller_leaves_nothing_behind(how):
+def test_the_end_of_the_caller_leaves_no_worker_even_while_its_env_hangs(how):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", SCRIPT], cwd=ROOT, **pipes) as caller:
         pids = [int(caller.stdout.readline())]
