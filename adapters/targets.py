@@ -14,7 +14,7 @@ from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import TASKS
 
 from . import makers
-from .common.naming import existing_path, find_policy, names_code
+from .common.naming import existing_path, names_code
 from .makers import Factory, build, load_object
 
 __all__ = ["build", "find_factory", "is_emulated", "load_object", "make_target", "names_code"]
@@ -76,7 +76,4 @@ def _seat(game: Any, role: str | None, opponent: Any) -> gymnasium.Env:
 
     agents = {str(agent): agent for agent in game.possible_agents}
     agent = game.possible_agents[0] if role is None else agents.get(role, role)
-    if isinstance(opponent, str) and opponent != "uniform":
-        other = next(one for one in game.possible_agents if one != agent)
-        opponent = find_policy(opponent, game, other)
     return seat(game, agent, opponent or "uniform")

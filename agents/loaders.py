@@ -4,6 +4,7 @@ Every command, `seat` and the retro displays reach it through `lookup.find_polic
 file or folder needs one line in `LOADERS`.
 """
 
+import functools
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,12 +13,14 @@ from typing import Any
 
 import gymnasium
 
+from gymport.adapters.common.naming import find_policy
 from gymport.adapters.common.policy import Policy
 from gymport.adapters.common.sb3_models import ModelPolicy, is_model_file, load_model
 from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
 
+from .mixtures import is_mixture, load_mixture, mixture_game
 from .run_folder.files import is_run_folder, load_trained_policy, read_plan, run_env
 from .scripted.platoon import settings_of
 
@@ -29,7 +32,7 @@ class Origin:
     target: str
     settings: dict[str, Any] = field(default_factory=dict)
     role: str | None = None
-    opponent: str | None = None
+    opponent: Any = None  # A name, or a list of names with their weights.
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,12 @@ def _snapshot_origin(path: Path) -> Origin:
 
 # The first that takes a path loads it.
 LOADERS = (
+    Loader(
+        "a mixture",
+        is_mixture,
+        functools.partial(load_mixture, find=find_policy),
+        lambda path: Origin(*mixture_game(path)),
+    ),
     Loader("a run folder of `gymport train`", is_run_folder, _load_trained, _run_origin),
     Loader("an SB3 model", lambda x: is_model_file(x) or x.suffix.lower() == ".zip", _load_sb3),
     Loader(

@@ -18,6 +18,7 @@ from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 
 from .loaders import holds_no_policy, is_platoon, loader_of, spaces_of
+from .run_folder.plan import live_policy
 from .scripted import cloud, grid, platoon
 
 __all__ = ["RandomPolicy", "find_policy", "is_platoon", "scripted_policies"]
@@ -56,9 +57,11 @@ def find_policy(name: str | os.PathLike[str], env: Any, role: Any = None) -> Pol
     """The policy that a name stands for in this env, or in the seat `role` of this game.
 
     The name is that of a scripted policy, `file.py:callable`, or a path that one of the loaders
-    takes: a run folder or weight file, a solution, a saved SB3 model or an rllab snapshot.
+    takes: a run folder or weight file, a solution, a mixture, an SB3 model or an rllab snapshot.
     """
     name, path = os.fspath(name), existing_path(name)
+    if (given_as_callable := live_policy(name)) is not None:
+        return given_as_callable
     if path and (loader := loader_of(path)):
         return loader.load(path, env, role)
     scripted = scripted_policies(env, role)

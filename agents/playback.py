@@ -18,7 +18,8 @@ from gymport.envs.window import Window, open_display
 
 from .duel import play_episode
 from .evaluation import evaluate
-from .lookup import find_policy
+from .lookup import find_policy, is_platoon
+from .mixtures import as_policy
 
 DEFAULT_FPS = 30
 
@@ -61,6 +62,11 @@ class Stage:
         elif self.out is None:
             with contextlib.closing(Window(title, fps)) as window:
                 yield lambda: _show_in(window, env)
+        elif Path(self.out).suffix.lower() in (".pdf", ".svg") and is_platoon(env):
+            from .timeline_figure import save_timeline
+
+            yield lambda: None
+            save_timeline(env, self.out)
         elif Path(self.out).suffix.lower() == ".png":
             with record(self.out, fps) as add:
                 yield lambda: None
@@ -155,8 +161,8 @@ def play_env(
 
 def play_duel(
     id: str,
-    defender: str,
-    attacker: str,
+    defender: Any,
+    attacker: Any,
     stage: Stage,
     settings: Mapping[str, Any] | None = None,
     episodes: int = 1,
@@ -164,9 +170,10 @@ def play_duel(
 ) -> list[float]:
     """Show the episodes that `gymport duel` plays, and return the defender's returns."""
     game = PlatoonGame(id, settings, stage.render_mode)
-    players = find_policy(defender, game, "defender"), find_policy(attacker, game, "attacker")
+    players = [
+        as_policy(given, functools.partial(find_policy, env=game, role=role))
+        for role, given in (("defender", defender), ("attacker", attacker))
+    ]
     with contextlib.closing(game), stage.showing(game, id) as show:
-        return [
-            play_episode(game, *players, seed + episode, lambda *_: show()).defender_return
-            for episode in range(episodes)
-        ]
+        play = functools.partial(play_episode, game, *players, on_step=lambda *_: show())
+        return [play(seed + episode).defender_return for episode in range(episodes)]

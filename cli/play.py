@@ -24,7 +24,8 @@ from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
 @click.option(
     "--out",
     type=click.Path(dir_okay=False),
-    help="Record to a .gif, .mp4 or .webm. A .png is the platoon's timeline, else the last frame.",
+    help="Record to a .gif, .mp4 or .webm. A .png is the last frame, and for the platoon a .png, "
+    ".pdf or .svg is its timeline.",
 )
 @click.option("--text", is_flag=True, help="Print the steps. This is the default without a screen.")
 @click.option("--gamepad", is_flag=True, help="Play an env as a retro game is played.")

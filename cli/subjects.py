@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import click
 
 POLICY_HELP = (
-    "a scripted name, file.py:callable, a run folder, a weight file, a solution, a saved SB3 model "
-    "or an rllab snapshot"
+    "a scripted name, file.py:callable, a run folder, a weight file, a solution, a mixture, "
+    "a saved SB3 model or an rllab snapshot"
 )
 
 Command = Callable[..., Any]
@@ -58,7 +58,7 @@ class Subject(NamedTuple):
     settings: dict[str, Any]
     policy: str | None = None
     role: str | None = None
-    opponent: str | None = None
+    opponent: Any = None
 
 
 def _origin(name: str) -> Any:

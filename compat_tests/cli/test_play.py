@@ -7,6 +7,7 @@ from PIL import Image
 from compat_tests.support import framework
 from gymport.agents.duel import play_episode
 from gymport.agents.lookup import find_policy
+from gymport.agents.mixtures import save_mixtures
 from gymport.cli.main import execute
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.registry import core_ids
@@ -50,6 +51,15 @@ def test_a_duel_is_drawn_as_its_timeline(report, tmp_path):
     expected = play_episode(game, *players, seed=4).defender_return
     assert result["returns"] == [[expected, -expected]]
     assert np.array_equal(Image.open(tmp_path / "duel.png"), game.timeline())
+
+
+def test_a_mixture_brings_its_game_and_a_timeline_can_be_a_figure(report, tmp_path):
+    game = PlatoonGame("Platoon-v6", {"steps_before_truncation": 5})
+    save_mixtures(tmp_path / "mixture.json", game.settings, {"defender": {"admit-all": 1}})
+    mixed = report("play", tmp_path, "--attacker", "greedy", "--out", tmp_path / "duel.svg")
+    duel = "--env", "steps_before_truncation=5", "--defender", "admit-all", "--attacker", "greedy"
+    assert mixed["returns"] == report("play", "Platoon-v6", *duel, "--text")["returns"]
+    assert "<svg" in (tmp_path / "duel.svg").read_text(encoding="utf-8")
 
 
 def test_plays_the_episodes_that_eval_measures(report):
