@@ -10,6 +10,8 @@ from gymport.envs.settings import whole_number
 
 from .gym.outgoing import as_gym
 from .inbound import bring_in, detect_api, is_rllab_env
+from .legacy.activation import is_active
+from .legacy.rllab_choice import hosted_rllab
 from .rllab.bridge.convert import as_rllab, from_rllab
 
 __all__ = ["detect_api", "to_gym", "to_gymnasium", "to_rllab"]
@@ -44,6 +46,12 @@ def to_rllab(env: Any) -> Any:
     """An rllab env for an env of any supported API. An rllab env is returned as it is.
 
     A truncated episode ends with `done` and `info["TimeLimit.truncated"]`. Seed it with
-    `seed(s)` or `set_seed(s)`.
+    `seed(s)` or `set_seed(s)`. Under a hosted rllab it has that copy's base class and spaces.
     """
-    return env if is_rllab_env(env) else as_rllab(to_gymnasium(env))
+    if is_rllab_env(env):
+        return env
+    if is_active() and hosted_rllab():
+        from .rllab.hosted.envs import as_hosted
+
+        return as_hosted(to_gymnasium(env))
+    return as_rllab(to_gymnasium(env))

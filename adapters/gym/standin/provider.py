@@ -17,6 +17,7 @@ from . import dating
 class StandInGym(Provider):
     roots = ("gym",)
     modules = Path(__file__).with_name("modules")
+    extras = {"gym.envs.atari": "atari", "gym.envs.box2d": "box2d", "gym.envs.mujoco": "mujoco"}
     refusals = {
         "gym": "The stand-in gym covers what most old envs use. For the rest, install the real "
         "gym.",
@@ -52,6 +53,21 @@ class StandInGym(Provider):
         report(kind, error, frames)
         if provider_of(sys.modules.get("gym")) is self and (hint := dating.hint(error)):
             remark(hint)
+
+    def extras_for_id(self, env_id: str) -> set[str]:
+        import gymnasium
+
+        from ..old_ids import OLD_IDS
+
+        if env_id.startswith("ALE/"):
+            return {"atari"}
+        # A retired version is served by a later one, of the same family.
+        task = env_id.rpartition("-v")[0]
+        places = [
+            str(spec.entry_point) for spec in gymnasium.registry.values() if spec.name == task
+        ]
+        places += [OLD_IDS[env_id].gym_entry_point] if env_id in OLD_IDS else []
+        return {x for x in self.extras.values() if any(f".envs.{x}" in place for place in places)}
 
 
 PROVIDER = StandInGym()

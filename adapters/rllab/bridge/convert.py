@@ -25,7 +25,7 @@ def from_rllab(
     env: Any, render_mode: str | None = None, max_episode_steps: int | None = None
 ) -> gymnasium.Env:
     """A Gymnasium env that truncates at `max_episode_steps`, or else at the env's `horizon`."""
-    if type(env) in (ToRllab, GoalsToRllab):
+    if type(env) in (ToRllab, GoalsToRllab) or "_is_bare_bridge" in vars(type(env)):
         return bring_in(env.env, render_mode, max_episode_steps)
     stepping_class = next(kind for kind in type(env).__mro__ if "step" in vars(kind))
     adapter = FromRllab(

@@ -17,11 +17,13 @@ from ...gym.convention import parameters
 from ...gym.layers import Forwarding
 from ...gym.limits import TRUNCATED
 from ..api import seeding
-from ..api.base import Env, ProxyEnv
+from ..api.base import Env
 from ..api.serializable import pickle_live
 from .space_conversion import to_gymnasium_space
 
 _FRAMES_PER_SECOND = 20  # The pace of rllab's animated rollouts.
+# Those of Env and ProxyEnv, whose render() draws nothing: ours, and a hosted rllab's.
+_BASE_MODULES = (Env.__module__, "rllab.envs.base", "rllab.envs.proxy_env")
 
 
 def proxy_layers(env: Any) -> list[Any]:
@@ -33,7 +35,8 @@ def proxy_layers(env: Any) -> list[Any]:
 def _render_modes(env: Any) -> tuple[list[str], bool]:
     """The modes in which the env can draw, and whether its render() is told the mode."""
     for layer in proxy_layers(env):
-        if getattr(type(layer), "render", Env.render) in (Env.render, ProxyEnv.render):
+        render = getattr(type(layer), "render", Env.render)
+        if getattr(render, "__module__", "") in _BASE_MODULES:
             continue
         takes_mode = "mode" in parameters(layer.render)[0]
         metadata = getattr(layer, "metadata", None) or {}
