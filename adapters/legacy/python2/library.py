@@ -45,6 +45,10 @@ def restore_library(patches: Patches) -> None:
     patches.after_import(
         "urllib", lambda urllib: patches.replace(urllib, "__getattr__", _in_urllib)
     )
+    # This decorator only checks, and it does so by reading Python 2's bytecode.
+    patches.after_import(
+        "rllab.misc.overrides", lambda module: patches.replace(module, "overrides", lambda x: x)
+    )
 
 
 _STRING_METHODS = "find lower lstrip maketrans replace rstrip split strip upper zfill"

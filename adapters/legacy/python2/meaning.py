@@ -55,7 +55,7 @@ class _Restorer(ast.NodeTransformer):
         self._floors = "division" not in futures
         self._prints_by_statement = "print_function" not in futures
         is_package = (folder / "__init__.py").is_file()
-        self._package = folder if is_package and "absolute_import" not in futures else None
+        self._imports_siblings = is_package and "absolute_import" not in futures
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if isinstance(node.ctx, ast.Load) and node.id in functions.LOST:
@@ -130,34 +130,28 @@ class _Restorer(ast.NodeTransformer):
             guard.body, node.body[start:] = node.body[start:], [guard]
         return node
 
-    def _is_sibling(self, module: str) -> bool:
-        """Inside a package, an import looked beside the file first."""
-        first = module.partition(".")[0]
-        files = f"{first}.py", f"{first}/__init__.py"
-        return any(self._package and (self._package / file).is_file() for file in files)
-
-    def _in_a_package(self, relative: str, absolute: ast.stmt) -> ast.stmt:
-        """A file that is run as a script is in none."""
-        (choice,) = _statements(f"if __package__: {relative}", absolute)
+    def _beside_first(self, module: str, relative: str, absolute: ast.stmt) -> ast.stmt:
+        if not self._imports_siblings:
+            return absolute
+        test = f"{_HELPER}.is_sibling(__package__, {module.partition('.')[0]!r})"
+        (choice,) = _statements(f"if {test}: {relative}", absolute)
         choice.orelse = [absolute]
         return choice
 
     def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
         statements = []
         for alias in node.names:
-            plain: ast.stmt = ast.copy_location(ast.Import([alias]), node)
-            if self._is_sibling(alias.name):
-                load = f"{_HELPER}.import_module('.{{}}', __package__)".format
-                first = alias.name.partition(".")[0]
-                bound = f"{alias.asname} = " if alias.asname else ""
-                relative = (
-                    bound + load(alias.name) + ("" if bound else f"; {first} = {load(first)}")
-                )
-                plain = self._in_a_package(relative, plain)
-            statements.append(plain)
+            load = f"{_HELPER}.import_module('.{{}}', __package__)".format
+            first = alias.name.partition(".")[0]
+            relative = f"{load(alias.name)}; {first} = {load(first)}"
+            if alias.asname:
+                relative = f"{alias.asname} = {load(alias.name)}"
+            absolute = ast.copy_location(ast.Import([alias]), node)
+            statements.append(self._beside_first(alias.name, relative, absolute))
         return statements
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
-        if node.level or not self._is_sibling(str(node.module)):
+        if node.level or node.module == "__future__":
             return node
-        return self._in_a_package(ast.unparse(ast.ImportFrom(node.module, node.names, 1)), node)
+        relative = ast.unparse(ast.ImportFrom(node.module, node.names, 1))
+        return self._beside_first(str(node.module), relative, node)

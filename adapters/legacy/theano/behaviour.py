@@ -30,6 +30,7 @@ def restore_behaviour(patches: Patches) -> None:
     patches.replace(Operators, "round", round_half_away)
     patches.replace(Operators, "flatten", flatten)
     patches.replace(SharedVariable, "default_update", _DEFAULT_UPDATE)
+    patches.replace(tensor.TensorType, "__setstate__", _unpickle_type)
     for kind in scalar.Maximum, scalar.Minimum:
         patches.replace(kind, "pullback", _to_both_at_a_tie(kind.pullback))
 
@@ -66,7 +67,12 @@ def _set_default_update(self: Any, value: Any) -> None:
 
 
 # PyTensor's own warns that it is deprecated.
-_DEFAULT_UPDATE = property(lambda self: self._default_update, _set_default_update)
+_DEFAULT_UPDATE = property(lambda self: vars(self).get("_default_update"), _set_default_update)
+
+
+def _unpickle_type(self: Any, state: dict[str, Any]) -> None:
+    """Theano's pickles have no `shape`."""
+    self.__init__(state["dtype"], state.get("shape", state["broadcastable"]), state["name"])
 
 
 def _to_both_at_a_tie(pullback: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, new_class
 from typing import Any
 
 from ...common.placeholders import Placeholder
@@ -21,9 +21,12 @@ class PartialProvider(Provider):
     """A name or a module that it lacks can be imported, and fails when it is used."""
 
     def missing_name(self, name: str) -> Any:
-        if name.rpartition(".")[2].startswith("_"):
+        short = name.rpartition(".")[2]
+        if short.startswith("_"):
             return super().missing_name(name)
-        return Placeholder(self.refusal(name))
+        placeholder = Placeholder(self.refusal(name))
+        # pickle takes nothing but a class for a class, and would hide the reason.
+        return new_class(short, (placeholder,)) if short[0].isupper() else placeholder
 
     def empty_spec(self, name: str) -> ModuleSpec | None:
         """Whoever only asks if the module exists is told that it does not."""

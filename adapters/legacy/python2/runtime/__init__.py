@@ -4,6 +4,7 @@ from importlib import import_module
 
 from .attributes import attribute, listed, old_class
 from .functions import old
+from .importing import is_sibling
 from .operators import Dividends, divide, divide_in_place, ge, gt, le, lt
 from .printing import end_line, print_item
 
@@ -16,6 +17,7 @@ __all__ = [
     "ge",
     "gt",
     "import_module",
+    "is_sibling",
     "le",
     "listed",
     "lt",

@@ -120,6 +120,9 @@ _BUILTINS = {
     "max": _with_none_lowest(max),
     "min": _with_none_lowest(min),
     "open": files.open,
+    "ord": lambda item: (
+        item if isinstance(item, int) else ord(item)
+    ),  # An item of bytes is a number.
     "range": _range,
     "round": _round,
     "sorted": _sorted,

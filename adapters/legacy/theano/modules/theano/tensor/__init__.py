@@ -35,3 +35,6 @@ from theano.tensor.basic import (
 for _name, _value in vars(_pytensor).items():
     if not _name.startswith("_") and not isinstance(_value, _Module):
         globals().setdefault(_name, _value)
+
+# Listed, the function `var` stays in place when a pickle imports the module of that name.
+__all__ = [_name for _name in globals() if not _name.startswith("_") and _name != "basic"]

@@ -2,6 +2,8 @@
 from typing import Any
 
 import pytensor.tensor as pt
+from pytensor.scalar import Sigmoid as ScalarSigmoid
+from pytensor.scalar import Softplus as ScalarSoftplus
 from pytensor.tensor import sigmoid, softplus
 
 

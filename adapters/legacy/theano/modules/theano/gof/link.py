@@ -1,0 +1,2 @@
+# ruff: noqa: F401
+from pytensor.link.basic import Container

@@ -1,0 +1,2 @@
+# ruff: noqa: F401
+from pytensor.graph.utils import Scratchpad as scratchpad

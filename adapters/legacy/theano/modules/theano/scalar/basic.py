@@ -1,0 +1,5 @@
+from pytensor.scalar import basic
+
+__whole__ = basic
+
+Inv, Sgn = basic.Reciprocal, basic.Sign

@@ -1,0 +1,3 @@
+from pytensor.tensor import variable
+
+__whole__ = variable
