@@ -65,8 +65,9 @@ def checked_choice(choice: str | os.PathLike[str]) -> str:
     if isinstance(choice, str) and choice in (AUTO, BUILTIN):
         return choice
     given = Path(choice).expanduser().resolve()
-    root = next((folder for folder in (given, given.parent) if holds_rllab(folder)), None)
-    if root is None or not given.is_dir():
+    roots = (given, given.parent) if given.name == "rllab" else (given,)
+    root = next((x for x in roots if holds_rllab(x) or (x / "rllab/__init__.py").is_file()), None)
+    if root is None:
         raise usage_error(
             f"There is no copy of rllab in {given}. Give auto, builtin, or the folder that holds "
             "rllab/, such as a clone of https://github.com/rll/rllab."

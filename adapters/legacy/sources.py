@@ -101,7 +101,7 @@ def rewritten(spec: ModuleSpec | None) -> ModuleSpec | None:
 def _compiler_stamp(parser: Parser) -> bytes:
     files = [Path(transform.__file__)]
     if parser is not ast.parse:
-        files += sorted(Path(str(sys.modules[parser.__module__].__file__)).parent.glob("*.py"))
+        files += sorted(Path(str(sys.modules[parser.__module__].__file__)).parent.rglob("*.py"))
     return source_hash(b"".join(file.read_bytes() for file in files))
 
 

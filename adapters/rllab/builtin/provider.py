@@ -98,6 +98,8 @@ class BuiltInRllab(Provider):
         return file is not None and file.stat().st_size > 0
 
     def loaded(self, module: ModuleType) -> None:
+        if module.__name__ not in _ALWAYS_OURS:
+            fix_choice()  # A copy that came later could not work with this module.
         for name in vars(module).get("__all__", ()):
             if isinstance(kind := vars(module)[name], type):
                 for sentence in differences(kind):
