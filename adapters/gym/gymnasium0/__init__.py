@@ -1,0 +1,1 @@
+"""The module paths and wrappers that Gymnasium 1.0 removed."""

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import ClipAction
+
+__all__ = ["ClipAction"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import PassiveEnvChecker
+
+__all__ = ["PassiveEnvChecker"]

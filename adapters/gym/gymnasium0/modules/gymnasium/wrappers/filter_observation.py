@@ -1,0 +1,3 @@
+from gymnasium.wrappers import FilterObservation
+
+__all__ = ["FilterObservation"]

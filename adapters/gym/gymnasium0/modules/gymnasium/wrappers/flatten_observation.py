@@ -1,0 +1,3 @@
+from gymnasium.wrappers import FlattenObservation
+
+__all__ = ["FlattenObservation"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import HumanRendering
+
+__all__ = ["HumanRendering"]

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.video import VideoRecorder
+
+__all__ = ["VideoRecorder"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import OrderEnforcing
+
+__all__ = ["OrderEnforcing"]

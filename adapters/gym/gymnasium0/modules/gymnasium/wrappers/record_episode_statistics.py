@@ -1,0 +1,3 @@
+from gymnasium.wrappers import RecordEpisodeStatistics
+
+__all__ = ["RecordEpisodeStatistics"]

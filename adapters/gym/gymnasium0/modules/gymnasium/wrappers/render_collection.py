@@ -1,0 +1,3 @@
+from gymnasium.wrappers import RenderCollection
+
+__all__ = ["RenderCollection"]

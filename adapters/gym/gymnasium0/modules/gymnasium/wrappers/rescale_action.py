@@ -1,0 +1,3 @@
+from gymnasium.wrappers import RescaleAction
+
+__all__ = ["RescaleAction"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import ResizeObservation
+
+__all__ = ["ResizeObservation"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import TimeAwareObservation
+
+__all__ = ["TimeAwareObservation"]

@@ -1,0 +1,3 @@
+from gymnasium.wrappers import TimeLimit
+
+__all__ = ["TimeLimit"]

@@ -1,0 +1,132 @@
+"""The changes to Stable-Baselines3. Each function gets one of its modules, once that has loaded."""
+
+import functools
+import importlib
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+
+from ...legacy.patches import Patches
+from .. import entry_points
+from ..ids import find_id
+from .envs import ForSb3, Unseeded, all_layers, is_old, speaking_old
+
+
+def _around(patches: Patches, owner: Any, name: str) -> Callable[[Any], None]:
+    """Replace a function by one that gets the original as its first argument."""
+    original = getattr(owner, name)
+
+    def install(replacement: Any) -> None:
+        @functools.wraps(original)
+        def patched(*args: Any, **kwargs: Any) -> Any:
+            return replacement(original, *args, **kwargs)
+
+        patches.replace(owner, name, patched)
+
+    return install
+
+
+def conversion(patches: Patches, module: Any) -> None:
+    """SB3 passes each env through this function, and would hand an old one to Shimmy."""
+
+    @_around(patches, module, "_patch_env")
+    def convert(original: Any, env: Any) -> Any:
+        return ForSb3(env) if is_old(env) else original(env)
+
+
+def wrappers(patches: Patches, module: Any) -> None:
+    """Around an old env, `Monitor` and the Atari wrappers are old envs too."""
+    for cls in vars(module).values():
+        is_its_own = inspect.isclass(cls) and cls.__module__ == module.__name__
+        if is_its_own and issubclass(cls, gymnasium.Wrapper):
+            _around(patches, cls, "__init__")(functools.partial(_wrap, cls))
+
+
+def _wrap(sb3_class: type, original: Any, self: Any, env: Any, *args: Any, **kwargs: Any) -> None:
+    if is_old(env):
+        self.__class__ = speaking_old(type(self), sb3_class)
+        env = ForSb3(env)
+    original(self, env, *args, **kwargs)
+
+
+def unwrapping(patches: Patches, module: Any) -> None:
+    """Without this, SB3 would miss a `Monitor` under old wrappers, and add a second."""
+
+    @_around(patches, module, "unwrap_wrapper")
+    def unwrap(original: Any, env: Any, wrapper_class: type) -> Any:
+        found = (layer for layer in all_layers(env) if isinstance(layer, wrapper_class))
+        return original(env, wrapper_class) or next(found, None)
+
+
+def checker(patches: Patches, module: Any) -> None:
+    @_around(patches, module, "check_env")
+    def check(original: Any, env: Any, *args: Any, **kwargs: Any) -> Any:
+        return original(Unseeded(env) if is_old(env) else env, *args, **kwargs)
+
+
+def rendering(patches: Patches, module: Any) -> None:
+    """In SB3 1, a vector env of one showed that env's own window."""
+
+    @_around(patches, module.DummyVecEnv, "render")
+    def render(original: Any, self: Any, mode: str | None = None) -> Any:
+        (first, *others) = self.envs
+        if others or not isinstance(first, ForSb3) or first.gave_five:
+            return original(self, mode)
+        return first.render(mode or "human")
+
+
+def hindsight_options(patches: Patches, module: Any) -> None:
+    """SB3 2 always samples online, and so needs no bound on an episode's length."""
+
+    @_around(patches, module.HerReplayBuffer, "__init__")
+    def make(original: Any, *args: Any, **kwargs: Any) -> None:
+        kwargs.pop("max_episode_length", None)
+        if kwargs.get("online_sampling"):
+            del kwargs["online_sampling"]
+        original(*args, **kwargs)
+
+
+def ids(patches: Patches, module: Any, prefers_gym: Callable[[], bool]) -> None:
+    """An id goes to `gym.make` in a program written for gym, and wherever Gymnasium lacks it."""
+
+    def is_gyms(env: Any) -> bool:
+        return isinstance(env, str) and (prefers_gym() or not _is_gymnasiums(env))
+
+    if hasattr(module, "maybe_make_env"):
+
+        @_around(patches, module, "maybe_make_env")
+        def make_one(original: Any, env: Any, *args: Any, **kwargs: Any) -> Any:
+            return original(_make_in_gym(env) if is_gyms(env) else env, *args, **kwargs)
+
+        return
+
+    @_around(patches, module, "make_vec_env")
+    def make_several(original: Any, *args: Any, **kwargs: Any) -> Any:
+        call = inspect.signature(original).bind(*args, **kwargs).arguments
+        if is_gyms(call["env_id"]):
+            call["env_id"] = functools.partial(_make_in_gym, call["env_id"])
+        if call.get("wrapper_class") is not None:
+            call["wrapper_class"] = functools.partial(_wrap_monitor, call["wrapper_class"])
+        return original(**call)
+
+
+def _is_gymnasiums(env_id: str) -> bool:
+    if ":" in env_id or "-v" not in env_id:
+        return True  # Gymnasium imports the module, or picks the latest version, by itself.
+    if find_id(env_id) != env_id:
+        return False
+    return not str(gymnasium.spec(env_id).entry_point).startswith(entry_points.HOME)
+
+
+def _make_in_gym(env_id: str, **kwargs: Any) -> Any:
+    return importlib.import_module("gym").make(env_id, **kwargs)
+
+
+def _wrap_monitor(wrapper: Any, monitor: Any, **kwargs: Any) -> Any:
+    """`make_vec_env` has converted the env, but a wrapper written for gym needs the old calls."""
+    is_gymnasiums = inspect.isclass(wrapper) and issubclass(wrapper, gymnasium.Wrapper)
+    if isinstance(monitor.env, ForSb3) and not is_gymnasiums:
+        monitor.__class__ = speaking_old(type(monitor), type(monitor))
+    return wrapper(monitor, **kwargs)

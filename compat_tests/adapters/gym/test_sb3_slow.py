@@ -1,0 +1,149 @@
+"""Stable-Baselines3 2 on the stand-in's envs, used as scripts for version 1 used it."""
+
+import copy
+
+import gymnasium
+import numpy as np
+import pytest
+
+from compat_tests.adapters.gym.helpers import play_new, play_old, standing_in, table
+from compat_tests.support import framework, run_gymport
+
+sb3 = framework("stable_baselines3")
+common = sb3.common
+for name in "atari_wrappers", "env_checker", "env_util", "evaluation", "monitor", "vec_env":
+    framework(f"stable_baselines3.common.{name}")
+
+
+def doubling(gym):
+    class Doubled(gym.Wrapper):
+        def step(self, action):
+            observation, reward, done, info = self.env.step(action)
+            return observation, 2 * reward, done, info
+
+    return Doubled
+
+
+def test_ppo_trains_saves_and_is_evaluated(gym, tmp_path):
+    model = sb3.PPO("MlpPolicy", gym.make("CartPole-v1"), n_steps=64, n_epochs=1, seed=0).learn(64)
+    assert model.ep_info_buffer
+    model.save(tmp_path / "model")
+    model = sb3.PPO.load(tmp_path / "model", gym.make("CartPole-v1"))
+    returns, lengths = common.evaluation.evaluate_policy(
+        model, common.monitor.Monitor(gym.make("CartPole-v1")), 2, return_episode_rewards=True
+    )
+    assert returns == lengths
+
+
+@pytest.mark.parametrize("api", ["0.21", "0.23", "0.25"])
+def test_a_monitor_around_an_old_env_is_an_old_env(api):
+    with standing_in(api) as gym:
+        monitor = common.monitor.Monitor(gym.make("Pendulum-v0"))
+        rows = play_old(monitor, 3, 200)
+        assert np.array_equal(table(rows), table(play_old(gym.make("Pendulum-v0"), 3, 200)))
+        assert monitor.get_episode_lengths() == [200]
+        assert isinstance(monitor, gym.Wrapper) and monitor.spec.id == "Pendulum-v0"
+        assert monitor.unwrapped.max_speed == monitor.max_speed == 8
+        assert np.array_equal(copy.deepcopy(monitor).reset(), monitor.reset())
+
+
+def test_a_monitor_keeps_the_five_results_of_gym_026(gym26):
+    rows = play_new(common.monitor.Monitor(gym26.make("CartPole-v1")), 3, 40)
+    assert np.array_equal(table(rows), table(play_new(gym26.make("CartPole-v1"), 3, 40)))
+
+
+def test_a_subclass_of_monitor_gets_four_results(gym):
+    class Noting(common.monitor.Monitor):
+        def step(self, action):
+            observation, reward, done, info = super().step(action)
+            return observation, reward, done, {**info, "noted": True}
+
+    env = Noting(gym.make("CartPole-v0", max_episode_steps=1))
+    env.reset()
+    assert env.step(0)[3].keys() == {"noted", "episode", "TimeLimit.truncated"}
+
+
+def test_a_monitor_under_old_wrappers_is_found(gym):
+    env = doubling(gym)(common.monitor.Monitor(gym.make("CartPole-v0")))
+    model = sb3.A2C("MlpPolicy", env, n_steps=60, seed=0).learn(60)
+    assert all(episode["r"] == episode["l"] for episode in model.ep_info_buffer)
+    assert model.ep_info_buffer
+
+
+def test_a_vector_env_keeps_seeds_spaces_limits_and_attributes(gym):
+    def make():
+        env = gym.make("MountainCar-v0", max_episode_steps=2)
+        env.seed(5)
+        env.action_space.seed(5)
+        return env
+
+    venv, twin = common.vec_env.DummyVecEnv([make]), make()
+    assert np.array_equal(venv.reset()[0], twin.reset())
+    assert [venv.action_space.sample() for _ in range(9)] == [
+        twin.action_space.sample() for _ in range(9)
+    ]
+    venv.step([0])
+    assert venv.step([0])[3][0]["TimeLimit.truncated"]
+    assert (venv.get_attr("goal_position"), venv.env_method("seed", 7)) == ([0.5], [[7]])
+    stacked = common.vec_env.VecFrameStack(venv, 2)
+    assert isinstance(stacked.observation_space, gym.spaces.Box)
+    assert not isinstance(stacked.observation_space, gym.spaces.Discrete)
+    framework("pygame")
+    assert venv.render(mode="rgb_array").shape == (400, 600, 3)
+
+
+def test_make_vec_env_takes_a_retired_id_and_an_old_wrapper(gym):
+    venv = common.env_util.make_vec_env("FrozenLake-v0", 2, seed=1, wrapper_class=doubling(gym))
+    assert venv.reset().tolist() == [0, 0]
+    assert len(venv.step([0, 0])) == 4
+    assert venv.env_is_wrapped(common.monitor.Monitor) == [True, True]
+
+
+def test_the_checker_passes_a_sound_env_and_finds_a_fault(gym):
+    env = gym.make("CartPole-v1")
+    common.env_checker.check_env(env)
+    env.observation_space = gym.spaces.Box(5, 6, (4,))
+    with pytest.raises(AssertionError, match="bounds"):
+        common.env_checker.check_env(env)
+
+
+def test_the_atari_wrappers(gym):
+    framework("ale_py")
+    framework("cv2")
+
+    def frames():
+        env = common.atari_wrappers.AtariWrapper(gym.make("BreakoutNoFrameskip-v4"))
+        env = gym.wrappers.FrameStack(env, 2)
+        assert isinstance(env.env.observation_space, gym.spaces.Box)
+        return table(play_old(env, 1, 30))
+
+    assert np.array_equal(frames(), frames())
+
+
+def test_gymnasium_envs_and_restored_imports_are_left_alone():
+    original = common.monitor.Monitor.__init__
+    with standing_in():
+        assert type(common.monitor.Monitor(gymnasium.make("CartPole-v1"))) is common.monitor.Monitor
+        venv = common.env_util.make_vec_env("CartPole-v1")
+        assert type(venv.envs[0].unwrapped).__module__.startswith("gymnasium.")
+    assert common.monitor.Monitor.__init__ is original
+
+
+SCRIPT = """
+import gym
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import SubprocVecEnv
+
+if __name__ == "__main__":
+    venv = make_vec_env("CartPole-v1", seed=3, vec_env_cls=SubprocVecEnv)
+    single = gym.make("CartPole-v1")
+    single.seed(3)
+    print((venv.reset()[0] == single.reset()).all(), isinstance(venv.action_space, gym.Space))
+    venv.close()
+"""
+
+
+def test_a_script_for_gym_gets_gyms_episodes_in_its_workers(tmp_path):
+    (tmp_path / "train.py").write_text(SCRIPT)
+    run = run_gymport("run", "--stand-in-gym", tmp_path / "train.py")
+    assert run.stdout == "True True\n", run.stderr
