@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .convert import to_gym, to_gymnasium, to_rllab
     from .goal import FlattenDict, check_goal_env
     from .imports import legacy_imports
+    from .multi_agent import to_pettingzoo
     from .retro import to_retro
 
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "legacy_imports": ".imports",
     "to_gym": ".convert",
     "to_gymnasium": ".convert",
+    "to_pettingzoo": ".multi_agent",
     "to_retro": ".retro",
     "to_rllab": ".convert",
 }
@@ -30,6 +32,7 @@ __all__ = [
     "legacy_imports",
     "to_gym",
     "to_gymnasium",
+    "to_pettingzoo",
     "to_retro",
     "to_rllab",
 ]

@@ -23,10 +23,10 @@ class Clues:
 
     ids: Lines = field(default_factory=dict)
     default_ids: Lines = field(default_factory=dict)
-    registered_ids: set[str] = field(default_factory=set)
     cloud_modes: Lines = field(default_factory=dict)
     files_read: Lines = field(default_factory=dict)
     arguments: Lines = field(default_factory=dict)
+    registers: bool = False
 
 
 @functools.lru_cache(maxsize=4096)
@@ -42,7 +42,7 @@ def clues_in(file: File) -> Clues:
         first = [*node.args, *keywords.values()][:1]
         ids = {text: node.lineno for text in reader.texts(*first) if _ENV_ID.fullmatch(text)}
         if name == "register":
-            clues.registered_ids |= ids.keys()
+            clues.registers = True
         elif _MAKES_ENV.search(name):
             clues.ids |= ids
         defaults = reader.texts(keywords.get("default"))

@@ -1,5 +1,6 @@
 """Finds a project's launchers, and examines each."""
 
+import gc
 import os
 import re
 from pathlib import Path
@@ -12,9 +13,11 @@ from .needs import Examination, syntax_need
 from .packages import declared_packages
 from .project import Project
 from .report import Report
-from .walk import Walk
+from .walk import RLLAB_ROOTS, Walk
 
-_NO_LAUNCHER = re.compile(r"(setup|conf|conftest|__init__|test_.*|.*_test)\.py")
+_NO_LAUNCHER = re.compile(r"(setup|run_experiment_lite|conf|conftest|__init__|test_.*|.*_test)\.py")
+# A script that takes no more from rllab looks after a cloud account, and must not be tried.
+_HOUSEKEEPING = ("rllab.config", "rllab.misc.console")
 _FRAMEWORKS = {"gymnasium", "pettingzoo", "stable_baselines", "stable_baselines3", "stable_retro"}
 
 
@@ -31,6 +34,17 @@ def diagnose(
         raise UsageError(
             f"There is no copy of rllab in {rllab}. Give the folder that holds rllab/."
         )
+    # The collector would walk every syntax tree again and again, which doubles the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _report(files, clone)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _report(files: Project, clone: Path | None) -> Report:
     declared = declared_packages(files.root)
     walks = (Walk(files, x, clone or files.rllab_for(x)) for x in _candidates(files))
     launchers = [
@@ -64,6 +78,7 @@ def _candidates(project: Project) -> list[Path]:
 
 
 def _uses_a_framework(walk: Walk) -> bool:
-    roots = {use.statement.name.partition(".")[0] for use in walk.outside}
+    roots = {use.statement.name.partition(".")[0] for use in walk.outside} - {*RLLAB_ROOTS}
     old = (provider for root in roots for provider in providers_of(root))
-    return walk.uses_rllab or bool(roots & _FRAMEWORKS) or any(x.is_listed for x in old)
+    runs_rllab = any(not name.startswith(_HOUSEKEEPING) for name in walk.rllab_names)
+    return runs_rllab or bool(roots & _FRAMEWORKS) or any(x.is_listed for x in old)

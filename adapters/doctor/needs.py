@@ -1,17 +1,21 @@
 """Turns what a launcher's imports and calls ask for into what has to be done."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from ..gym.ids import find_id, old_id
+from ..legacy import settings
 from ..legacy.lookup import is_installed
 from ..legacy.names import lineage
 from ..legacy.provider import Provider
 from ..legacy.providers import all_providers, providers_of
 from ..legacy.python2.signs import EXTRA as PYTHON2_EXTRA
 from ..legacy.python2.signs import RENAMED_MODULES
+from ..legacy.rllab_choice import BUILTIN
 from ..rllab.builtin.provider import PROVIDER as BUILT_IN
 from ..rllab.hosted.provider import PROVIDER as HOSTED
 from .clues import clues_in, every_id
@@ -22,6 +26,8 @@ from .report import Launcher, Need
 from .walk import RLLAB_ROOTS, Use, Walk
 
 CLONE_PLACE = "../rllab"
+_MAY_REGISTER = re.compile("gym|env|ale|bullet|robo|grid|procgen|retro|shimmy", re.IGNORECASE)
+_DEBUGGERS = ("IPython", "ipdb", "pudb")
 
 
 class Examination:
@@ -29,16 +35,33 @@ class Examination:
         self._walk, self._project, self._declared = walk, walk.project, declared
         self._program = walk.program
         self._extras: set[str] = set()
+        self._packages: set[str] = set()
         self._beyond_built_in = self._first_use_beyond_built_in() if walk.uses_rllab else None
         self._is_built_in = walk.uses_rllab and not walk.rllab and not self._beyond_built_in
 
     def launcher(self) -> Launcher:
-        found = [*self._of_rllab(), *self._of_imports(), *self._of_files(), *self._of_calls()]
+        # The providers answer as they would under the command that is about to be advised.
+        hosted = self._walk.rllab or self._project.root / CLONE_PLACE
+        earlier, is_hosted = settings.current.rllab, self._walk.uses_rllab and not self._is_built_in
+        settings.current.rllab = str(hosted) if is_hosted else BUILTIN
+        try:
+            return self._launcher()
+        finally:
+            settings.current.rllab = earlier
+
+    def _launcher(self) -> Launcher:
+        found = [
+            *self._of_rllab(),
+            *self._of_imports(),
+            *self._of_files(),
+            *self._of_calls(),
+            *self._of_ids(),
+        ]
         if PYTHON2_EXTRA and any(need.name == "--python2" for need in found):
             found += self._extra(PYTHON2_EXTRA, "for --python2", "")
         needs: dict[tuple[str, str], Need] = {}
         for need in found:
-            if need.kind != "package" or not comes_with(need.name, self._extras):
+            if need.name not in self._packages or not comes_with(need.name, self._extras):
                 needs.setdefault((need.kind, need.name), need)
         certain = {name for kind, name in needs if kind != "note"}
         kept = [x for x in needs.values() if x.kind != "note" or x.name not in certain]
@@ -101,8 +124,11 @@ class Examination:
                 yield from self._of_package(root, use)
             asked.add(root)
         for use in self._walk.broken:
-            if use.is_certain and (self._walk.rllab or not self._beyond_built_in):
-                module = use.statement.module
+            module = use.statement.module
+            is_supplied = module == "rllab.config_personal" or (
+                self._beyond_built_in and not self._walk.rllab
+            )
+            if use.is_certain and not is_supplied:
                 yield Need("module", module, "which the project lacks", self._at(use))
 
     def _of_provided(self, use: Use) -> Iterator[Need]:
@@ -118,26 +144,31 @@ class Examination:
         provider = candidates[0]
         if provider.extra is None and is_installed(root):
             return
+        for module in lineage(name)[:-1]:  # A part that another package supplies.
+            if "." in module and not all(map(is_installed, known_packages(module))):
+                yield from self._of_package(module, use)
         extras = provider.extras_for(name, self._program)
         if extras is None:
             yield from self._of_package(root, use)
-        for extra in extras or ():
+            return
+        for extra in extras or filter(None, [provider.extra]):
             yield from self._extra(
                 extra, f"for {use.statement.module}", self._at(use), use.is_certain
             )
-        for module in lineage(name)[:-1]:  # A part that another package supplies.
-            if not all(map(is_installed, known_packages(module))):
-                yield from self._of_package(module, use)
-        if extras is not None and (lacking := self._lacking(provider, use)):
+        if lacking := self._lacking(provider, use):
             is_fatal = use.is_certain and use.file is self._walk.launcher
             kind = "unsupported" if is_fatal else "note"
             yield Need(kind, lacking, provider.refusal(lacking), self._at(use))
 
     def _of_package(self, module: str, use: Use) -> Iterator[Need]:
-        if "." not in module and is_installed(module):
+        # A namespace package, such as mpl_toolkits, shows by the package that supplies it.
+        if "." not in module and any(map(is_installed, [module, *known_packages(module)[:1]])):
             return
         declared = [canonicalize_name(module)] * (canonicalize_name(module) in self._declared)
         packages = known_packages(module) or list(map(str, declared))
+        self._packages |= set(packages)
+        if module in _DEBUGGERS and not use.is_certain:
+            return
         if not use.is_certain:
             name = packages[0] if packages else module
             yield Need("note", name, f"It may need {name}, which is not installed", self._at(use))
@@ -161,7 +192,6 @@ class Examination:
 
     def _of_calls(self) -> Iterator[Need]:
         launcher = self._walk.launcher
-        own = [file for file in self._walk.files if not file.source.module.startswith("rllab.")]
         clues = clues_in(launcher)
         for mode, line in clues.cloud_modes.items():
             yield Need("flag", "--local", f'for mode="{mode}"', self._place(launcher, line))
@@ -173,15 +203,33 @@ class Examination:
             yield Need(
                 "arguments", name, "to be given on the command line", self._place(launcher, line)
             )
-        ids = [(launcher, *pair) for pair in every_id(launcher)]
-        for file in filter(self._walk.files.get, own):
-            ids += [
-                (file, *pair) for pair in (clues_in(file).ids | clues_in(file).default_ids).items()
-            ]
-        for file, env_id, line in ids:
-            for provider in all_providers():
-                for extra in provider.extras_for_id(env_id):
+
+    def _of_ids(self) -> Iterator[Need]:
+        launcher, files = self._walk.launcher, self._walk.files
+        own = [
+            file for file in files if files[file] and not file.source.module.startswith("rllab.")
+        ]
+        for file in own:
+            clues = clues_in(file)
+            ids = dict(every_id(file)) if file is launcher else clues.ids | clues.default_ids
+            for env_id, line in ids.items():
+                extras = {x for one in all_providers() for x in one.extras_for_id(env_id)}
+                for extra in extras:
                     yield from self._extra(extra, f"for {env_id}", self._place(file, line))
+                is_made = file is launcher and env_id in clues.ids | clues.default_ids
+                if is_made and not extras and self._is_unknown(env_id):
+                    kind = "unsupported" if env_id in clues.ids else "note"
+                    reason = f"Nothing registers {env_id}. It needs a fork of gym, or a package"
+                    yield Need(kind, env_id, reason, self._place(file, line))
+
+    def _is_unknown(self, env_id: str) -> bool:
+        """An id may come from the project, or from a package that it imports."""
+        roots = {use.statement.name.partition(".")[0] for use in self._walk.outside}
+        if any(_MAY_REGISTER.search(root) for root in roots - {"gym", "gymnasium"}):
+            return False
+        if any(clues_in(file).registers for file in self._walk.files):
+            return False
+        return old_id(env_id) is None and find_id(env_id) is None
 
 
 def _exists(folder: Path, path: str) -> bool:

@@ -16,7 +16,7 @@ _SAME_NAME = """
     glfw glob2 graphviz gtimer gymnasium h5py hyperopt imageio ipdb ipython jax jinja2 joblib
     jsonpickle keras loguru lxml lz4 mako matplotlib minigrid mlflow mock moviepy msgpack mujoco
     munch networkx nose nose2 numba numpy omegaconf openpyxl optax optuna pandas path pettingzoo
-    plotly prettytable procgen progressbar psutil pybullet pydot pygame pyglet pymunk pyprind pytest
+    plotly prettytable procgen progressbar psutil pybullet pydot pymunk pyprind pytest
     pytz ray redis requests rich sacred scipy seaborn setproctitle setuptools shapely six
     stable_baselines statsmodels supersuit sympy tabulate tensorboard tensorboardx
     tensorflow_probability termcolor toml torch torchvision tqdm trimesh tyro visdom wandb xmltodict
@@ -36,6 +36,8 @@ _OTHER_NAME = {
     "opengl": "pyopengl",
     "pil": "pillow",
     "pybullet_envs": "pybullet",
+    "pygame": "gymnasium[classic-control]",  # There are two builds, and they must not mix.
+    "pyglet": "pyglet<2",  # Version 2 dropped the OpenGL calls of old viewers.
     "pylab": "matplotlib",
     "sb3_contrib": "sb3-contrib",
     "skimage": "scikit-image",
@@ -100,5 +102,10 @@ def _is_met(requirement: Requirement) -> bool:
 
 
 def comes_with(package: str, extras: set[str]) -> bool:
-    names = {canonicalize_name(one.name) for extra in extras for one in requirements_of(extra)}
-    return canonicalize_name(package) in names
+    wanted = Requirement(package)
+    return any(
+        canonicalize_name(one.name) == canonicalize_name(wanted.name)
+        and wanted.extras <= one.extras
+        for extra in extras
+        for one in requirements_of(extra)
+    )

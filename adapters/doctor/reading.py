@@ -112,6 +112,12 @@ def _imports_in(body: Sequence[ast.AST], when: When) -> Iterator[tuple[ast.stmt,
         match node:
             case ast.Import() | ast.ImportFrom():
                 yield node, when
+            case ast.Expr(ast.Call(function, _, keywords)) if called_name(function) == "register":
+                # gym imports an env's module when its id is made.
+                values = (getattr(x.value, "value", "") for x in keywords if x.arg == "entry_point")
+                for module in (text.partition(":")[0] for text in values if isinstance(text, str)):
+                    statement = ast.copy_location(ast.Import([ast.alias(module)]), node)
+                    yield statement, _later(when, When.SOMETIMES)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 yield from _imports_in(node.body, _later(when, When.ON_CALL))
             case ast.If() if _tests_main(node):

@@ -39,12 +39,16 @@ class Walk:
         self.files: dict[File, bool] = {}
         self.outside: list[Use] = []
         self.broken: list[Use] = []
-        self.uses_rllab = False
+        self.rllab_names: set[str] = set()
         self._add_ons: dict[str, str] | None = None
         self._followed: set[tuple[str, bool]] = set()
         self._waiting = [(self.launcher, True)]
         while self._waiting:
             self._visit(*self._waiting.pop())
+
+    @property
+    def uses_rllab(self) -> bool:
+        return bool(self.rllab_names)
 
     @property
     def folders(self) -> list[Path]:
@@ -70,8 +74,11 @@ class Walk:
     def _follow(self, use: Use) -> None:
         name, module = use.statement.name, use.statement.module
         root = name.partition(".")[0]
-        self.uses_rllab |= root in RLLAB_ROOTS
-        if not root or not self._is_projects(name, use):
+        if root in RLLAB_ROOTS:
+            self.rllab_names.add(name)
+        if not root:
+            return
+        if not self._is_projects(name, use):
             self.outside.append(use)
         elif (name, use.is_certain) not in self._followed:
             self._followed.add((name, use.is_certain))

@@ -121,6 +121,7 @@ def test_what_a_line_asks_for(project, text, need):
         ("import lost_helper", ("module", "lost_helper")),
         ("import mine.lost", ("module", "mine.lost")),
         ("import mine.broken", ("syntax", "mine/broken.py")),
+        ("gym.make('HopperAdv-v1')", ("unsupported", "HopperAdv-v1")),
         ("gym.upload('results')", ("unsupported", "gym.upload")),
     ],
 )
@@ -151,6 +152,7 @@ def test_relative_imports_arguments_and_odd_names_in_the_json(project, capsys):
 
 def test_libraries_tests_and_environments_are_no_launchers(project):
     files = {"lib.py": "import gym\ngym.register('A-v0')", "test_a.py": TRPO, "tool.py": "main()"}
+    files["sync.py"] = "from rllab import config\nupload(config.AWS_S3_PATH)"
     folder = project(files | {"venv/pyvenv.cfg": "", "venv/a.py": TRPO, "a.py": TRPO})
     assert only(folder).path == "a.py"
 
