@@ -13,6 +13,8 @@ _MODULES = (
     "gymport.adapters.legacy.tensorflow.provider",
     "gymport.adapters.rllab.builtin.provider",
     "gymport.adapters.gym.standin.provider",
+    "gymport.adapters.gym.gymnasium0.provider",
+    "gymport.adapters.gym.sb3.provider",
     "gymport.adapters.legacy.theano.provider",
     "gymport.adapters.legacy.lasagne.provider",
     "gymport.adapters.legacy.python2.provider",
