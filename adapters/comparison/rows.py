@@ -40,10 +40,11 @@ def compare_rows(reference: Run, other: Run, keys: Sequence[str], tolerance: flo
     table = np.zeros((count, len(shared)))
     for place, key in enumerate(shared):
         table[:, place] = gaps(reference.values[key][:count], other.values[key][:count])
-    remarks, difference = [], None
+    remarks, column, difference = [], None, None
     if (table > tolerance).any():
         row, place = np.argwhere(table > tolerance)[0]
         difference = _difference(reference, other, int(row), shared[place])
+        column = difference["column"]
         remarks.append(
             "They first differ in row {row} ({at}), in {column}: {reference} against "
             "{other}.".format(**difference)
@@ -52,7 +53,7 @@ def compare_rows(reference: Run, other: Run, keys: Sequence[str], tolerance: flo
         remarks.append(f"{names[0]} has {len(reference.x)} rows, and {names[1]} {len(other.x)}.")
     remarks += filter(None, [missing_columns([reference, other], keys)])
     if remarks:
-        return Verdict(*names, DIFFER, " ".join(remarks), difference)
+        return Verdict(*names, DIFFER, " ".join(remarks), column, difference)
     reason = (
         f"All {count} rows agree in {len(shared)} columns. The largest difference is "
         f"{table.max():.1e}, within the tolerance of {tolerance:g}."

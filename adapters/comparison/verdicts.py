@@ -12,14 +12,16 @@ class Verdict:
     """How one run or group stands to the reference.
 
     `outcome` is "agree", "differ" or "cannot tell", and `reason` says why in a sentence.
-    `difference` holds the first cell that differs between two runs. For groups, `intervals` holds
-    the means that were compared, each with the interval of their difference.
+    `column` is the one that shows a difference. `difference` holds the first cell that differs
+    between two runs. For groups, `intervals` holds the means that were compared, each with the
+    interval of their difference.
     """
 
     reference: str
     other: str
     outcome: str
     reason: str
+    column: str | None = None
     difference: dict[str, Any] | None = None
     intervals: list[dict[str, Any]] = field(default_factory=list)
 

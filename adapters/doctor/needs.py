@@ -116,11 +116,12 @@ class Examination:
         asked = set()
         for use in sorted(self._walk.outside, key=lambda use: not use.is_certain):
             root = use.statement.name.partition(".")[0]
-            if root in RENAMED_MODULES and use.is_certain and not is_installed(root):
-                yield Need("flag", "--python2", f"since it imports {root}", self._at(use))
+            if root in RENAMED_MODULES:
+                if use.is_certain and not is_installed(root):
+                    yield Need("flag", "--python2", f"since it imports {root}", self._at(use))
             elif providers_of(root):
                 yield from self._of_provided(use)
-            elif root not in asked and root not in (*sys.stdlib_module_names, *RENAMED_MODULES):
+            elif root not in asked and root not in sys.stdlib_module_names:
                 yield from self._of_package(root, use)
             asked.add(root)
         for use in self._walk.broken:
