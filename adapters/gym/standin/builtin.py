@@ -189,9 +189,24 @@ class TaxiV2(Builtin):
             )
 
 
+class Continuous(Builtin):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **(kwargs if args else {"continuous": True, **kwargs}))
+
+
+class Hardcore(Builtin):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **(kwargs if args else {"hardcore": True, **kwargs}))
+
+
 _AMENDED = {"BlackjackEnv": Blackjack, "CartPoleEnv": CartPole, "FrozenLakeEnv": FrozenLake}
-# The classes of retired ids: what changes the successor back, and that successor.
-_EARLIER = {"PendulumV0Env": (PendulumV0, "PendulumEnv"), "TaxiV2Env": (TaxiV2, "TaxiEnv")}
+# The classes that Gymnasium has dropped: what makes each from a successor, and that successor.
+_EARLIER = {
+    "BipedalWalkerHardcore": (Hardcore, "BipedalWalker"),
+    "LunarLanderContinuous": (Continuous, "LunarLander"),
+    "PendulumV0Env": (PendulumV0, "PendulumEnv"),
+    "TaxiV2Env": (TaxiV2, "TaxiEnv"),
+}
 
 
 @functools.cache

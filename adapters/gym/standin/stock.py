@@ -13,6 +13,7 @@ _ENV_MODULES = {
         "mountain_car": "MountainCarEnv",
         "pendulum": "PendulumEnv",
     },
+    "mujoco": {"mujoco_env": "MujocoEnv"},
     "toy_text": {
         "blackjack": "BlackjackEnv",
         "cliffwalking": "CliffWalkingEnv",

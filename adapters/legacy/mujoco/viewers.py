@@ -52,7 +52,8 @@ class _Viewer:
             try:
                 self._window.show(self._canvas.read()[::-1])
             except (UsageError, MissingDependency) as error:
-                notice(f"MuJoCo's window is not shown. {error}")
+                cause = "There is no screen." if isinstance(error, UsageError) else error
+                notice(f"MuJoCo draws without its window. {cause}")
                 self._window = None
 
     def _release(self) -> None:

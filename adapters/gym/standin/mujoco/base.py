@@ -7,13 +7,15 @@ import numpy as np
 
 from gymport.envs.errors import UsageError
 
+from ....common.placeholders import Placeholder
 from ....legacy.mujoco import early, later, viewers
 from ....legacy.mujoco.compiling import compile_tree
 from ....legacy.mujoco.engine import mujoco
 from ....legacy.mujoco.sim import MjSim
 from ...drawing import old_metadata
 from ...errors import UnsupportedMode
-from .. import spaces
+from ...release import since
+from .. import builtin, spaces
 from ..builtin import Stock
 from . import assets, dialect
 
@@ -225,3 +227,10 @@ class MujocoEnv(Stock):
         for viewer in getattr(self, "_viewers", {}).values():
             viewer.finish()
         self.viewer, self._viewers = None, {}
+
+
+def base_of_this_release() -> Any:
+    """From gym 0.25, `MujocoEnv` stood on today's bindings and this class was `MuJocoPyEnv`."""
+    if not since("0.25"):
+        return MujocoEnv
+    return mujoco if isinstance(mujoco, Placeholder) else builtin.MujocoEnv

@@ -1,6 +1,7 @@
 from gymport.adapters.gym.standin.mujoco import v1
 from gymport.adapters.gym.standin.mujoco.assets import FOLDER
-from gymport.adapters.gym.standin.mujoco.base import MujocoEnv
+from gymport.adapters.gym.standin.mujoco.base import MujocoEnv as MuJocoPyEnv
+from gymport.adapters.gym.standin.mujoco.base import base_of_this_release
 from gymport.adapters.gym.standin.mujoco.v2 import (
     AntEnv,
     HalfCheetahEnv,
@@ -36,5 +37,5 @@ __all__ = [
     "v1",
 ]
 
-MuJocoPyEnv = MujocoEnv
+MujocoEnv = base_of_this_release()
 __file__ = str(FOLDER.with_name("__init__.py"))  # Programs look for `assets` beside this file.

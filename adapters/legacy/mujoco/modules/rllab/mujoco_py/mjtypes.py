@@ -1,0 +1,3 @@
+from gymport.adapters.legacy.mujoco.modules.mujoco_py import mjtypes
+
+__whole__ = mjtypes
