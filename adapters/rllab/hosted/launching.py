@@ -72,6 +72,19 @@ def adapt_launcher(patches: Patches, module: ModuleType) -> None:
     # Scripts such as resume_training.py make a command, and start it themselves.
     if not isinstance(subprocess.call, functools.partial):
         patches.replace(subprocess, "call", functools.partial(_call, subprocess.call))
+        patches.after_import("cloudpickle", functools.partial(_keep_file_names, patches))
+
+
+def _keep_file_names(patches: Patches, cloudpickle: Any) -> None:
+    """cloudpickle drops them, and a task's traceback would then lack the launcher's lines."""
+    original = cloudpickle.dumps
+
+    def dumps(obj: Any, *args: Any, **kwargs: Any) -> bytes:
+        from ...common import pickling
+
+        return pickling.dumps(obj) if _launch.get() else original(obj, *args, **kwargs)
+
+    patches.replace(cloudpickle, "dumps", dumps)
 
 
 def _refusal(function: Function) -> Function:

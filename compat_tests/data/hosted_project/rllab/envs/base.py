@@ -1,0 +1,6 @@
+class Env(object):
+    def render(self):
+        pass
+
+    def terminate(self):
+        pass

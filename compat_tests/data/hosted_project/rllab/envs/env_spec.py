@@ -1,0 +1,3 @@
+import collections
+
+EnvSpec = collections.namedtuple("EnvSpec", "observation_space action_space")

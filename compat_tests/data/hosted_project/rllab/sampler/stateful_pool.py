@@ -1,0 +1,5 @@
+from joblib.pool import MemmapingPool
+
+
+def start(workers):
+    return MemmapingPool(workers)

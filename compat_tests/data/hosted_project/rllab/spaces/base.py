@@ -1,0 +1,2 @@
+class Space(object):
+    pass
