@@ -162,6 +162,10 @@ def find_factory(target: str) -> Factory | None:
     if names_code(target):
         return load_object(target)
     path = existing_path(target)
+    if path is None and ":" in target:  # `module:Id-v0`, whose module may well import gym.
+        from .imports import legacy_imports
+
+        legacy_imports()
     # A run may be kept in a folder that is called after its env.
     if path is None or (path.is_dir() and re.search(r"-v\d+$", target) and not _snapshot(path)):
         return None

@@ -14,7 +14,8 @@ def make_console(game: str, settings: Mapping[str, Any]) -> Any:
     """The console on which `gymport play` shows a retro game, or an env on a gamepad."""
     from gymport.adapters.retro import make_retro
 
-    return make_retro(game=game, **{"max_episode_steps": None, **settings})
+    arguments: dict[str, Any] = {"max_episode_steps": None, **settings}
+    return make_retro(game=game, **arguments)
 
 
 class PadHolder:

@@ -150,7 +150,7 @@ def play_env(
     """Show the episodes that `gymport eval` plays for this seed, and return their returns."""
     make = functools.partial(make_target, target, settings, role=role, opponent=opponent)
     with contextlib.ExitStack() as stack:
-        env = stack.enter_context(contextlib.closing(_made_for(stage, make)))
+        env: Any = stack.enter_context(contextlib.closing(_made_for(stage, make)))
         player = find_policy(policy, env, env.agent if hasattr(type(env), "opponents") else None)
         if stage.echo and env.render_mode != stage.render_mode:
             env = _Narrated(env, stage.echo)
@@ -175,5 +175,5 @@ def play_duel(
         for role, given in (("defender", defender), ("attacker", attacker))
     ]
     with contextlib.closing(game), stage.showing(game, id) as show:
-        play = functools.partial(play_episode, game, *players, on_step=lambda *_: show())
-        return [play(seed + episode).defender_return for episode in range(episodes)]
+        play = functools.partial(play_episode, game, players[0], players[1])
+        return [play(seed + one, lambda *_: show()).defender_return for one in range(episodes)]

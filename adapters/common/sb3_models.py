@@ -26,7 +26,7 @@ _ALGORITHMS = {
 }
 # Only training needs these. Schedules are functions that another Python may not read, a buffer
 # takes gigabytes, and a stored seed would reseed the caller's generators.
-_UNUSED = {
+_UNUSED: dict[str, Any] = {
     "learning_rate": 0.0,
     "lr_schedule": None,
     "clip_range": 0.0,

@@ -32,7 +32,7 @@ def _as_text(cell: str) -> str:
 def _plain_cells(table: Table, place: int) -> list[str]:
     """A column, with its numbers as Python writes them if a spreadsheet wrote them otherwise."""
     cells = table.cells(place)
-    if table.separator == "," and not any("," in cell for cell in cells):
+    if table.separator == "," and all(cell.isascii() and "," not in cell for cell in cells):
         return cells
     numbers = table.numbers(place)
     if None in numbers:

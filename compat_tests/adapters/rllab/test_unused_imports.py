@@ -8,8 +8,8 @@ import textwrap
 import numpy as np
 import pytest
 
-from gymport.adapters.imports import legacy_imports, restore_imports
 from gymport.adapters.common import pickling
+from gymport.adapters.imports import legacy_imports, restore_imports
 from gymport.envs.errors import MissingDependency
 
 

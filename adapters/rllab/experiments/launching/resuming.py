@@ -95,5 +95,7 @@ def cut_back(progress: Path, iteration: int) -> list[Row]:
         with replacing(copy) as draft:
             shutil.copyfile(progress, draft)
         notice(f"{progress} goes on at iteration {iteration}. What it held is kept in {copy.name}.")
+    if kept and (last := _iterations(kept, progress)[-1]) < iteration - 1:
+        notice(f"{progress} ends at iteration {last:g} and goes on at {iteration}, with a gap.")
     write_table(progress, columns, kept)
     return kept

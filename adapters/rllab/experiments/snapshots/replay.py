@@ -113,12 +113,13 @@ def path_length(path: Path) -> int | None:
     length = _plain(stored.get("max_path_length"))
     if length is None and (logged := _logged_lengths(path.parent)):
         length = logged[0] if logged.count(logged[0]) == len(logged) else None
-    return math.ceil(length) if isinstance(length, Real) and 0 < float(length) < math.inf else None
+    steps = float(length) if isinstance(length, Real) else math.inf
+    return math.ceil(steps) if 0 < steps < math.inf else None
 
 
 def _normalizers(snapshot: Description) -> Iterator[dict[str, Any]]:
     """The state of each `normalize` around the snapshot's env."""
-    state = _state(snapshot, "env")
+    state: Any = _state(snapshot, "env")
     while isinstance(state, dict) and state.get("__args"):
         if "_obs_mean" in state and len(state["__args"]) > 2:
             yield state

@@ -34,6 +34,14 @@ def update_plot(policy: Any = None, max_length: float = math.inf) -> None:
         save_plot()
 
 
+def _number(cell: str | None) -> float:
+    """A resumed run's earlier rows may hold a person's notes."""
+    try:
+        return float(cell or "nan")
+    except ValueError:
+        return math.nan
+
+
 def save_plot() -> None:
     """Draw the returns logged so far, in the snapshot folder or else the current one."""
     global _drawn_at
@@ -44,9 +52,7 @@ def save_plot() -> None:
     path = Path(logger.get_snapshot_dir() or ".", PICTURE)
     iterations = [float(row.get("Iteration") or index) for index, row in enumerate(rows)]
     curves = {
-        name: [float(row.get(name) or "nan") for row in rows]
-        for name in _CURVES
-        if name in rows[-1]
+        name: [_number(row.get(name)) for row in rows] for name in _CURVES if name in rows[-1]
     }
     save_learning_curve(path, iterations, curves, xlabel="Iteration", ylabel="Return of a path")
     notice(f"plot=True draws the learning curve in {path}")

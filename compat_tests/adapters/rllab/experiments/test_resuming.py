@@ -99,6 +99,12 @@ def test_a_file_that_cannot_be_read_is_left_as_it_is(tmp_path, saved, cause):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [saved]
 
 
+def test_rows_that_were_missing_already_get_a_notice(tmp_path, capsys):
+    (tmp_path / "progress.csv").write_text("Iteration;AverageReturn\n0;-4\n")
+    assert cut_back(tmp_path / "progress.csv", 2) == [{"Iteration": "0", "AverageReturn": "-4"}]
+    assert "ends at iteration 0 and goes on at 2" in capsys.readouterr().err
+
+
 def test_columns_that_the_user_added_stay(tmp_path):
     progress = tmp_path / "progress.csv"
     progress.write_text("Note;Iteration;loss\nlooks good, so far;0;1,5\n")
