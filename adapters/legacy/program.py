@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import settings
 from .lookup import is_library
 from .names import lineage
 from .sources import parse
@@ -87,13 +88,16 @@ class Program:
 
     def find(self, module: str, installed: bool = False) -> Source | None:
         """The project's file for a module, or with `installed` also a library's."""
-        for folder in self.search_path:
-            if installed or not (is_library(folder) or Path(folder, "os.py").is_file()):
-                place = Path(folder, *module.split("."))
-                for file in place / "__init__.py", place.parent / f"{place.name}.py":
-                    if file.is_file():
-                        return source_at(file, module)
-        return None
+        parts = module.split(".")
+        places = [
+            Path(folder, *parts)
+            for folder in self.search_path
+            if installed or not (is_library(folder) or Path(folder, "os.py").is_file())
+        ]
+        if parts[0] == "sandbox" and parts[1:] and parts[1] in settings.current.add_ons:
+            places.append(Path(settings.current.add_ons[parts[1]], *parts[2:]))
+        files = (file for x in places for file in (x / "__init__.py", x.parent / f"{x.name}.py"))
+        return next((source_at(file, module) for file in files if file.is_file()), None)
 
     @functools.cached_property
     def sources(self) -> list[Source]:

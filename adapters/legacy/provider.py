@@ -37,6 +37,9 @@ class Provider:
     def follow_settings(self, patches: Patches) -> None:
         """Called after `activate`, and again at each later call of `legacy_imports`."""
 
+    def add_folders(self, program: Program) -> None:
+        """Called before any `prepare`, to add the folders in which the program's modules lie."""
+
     def prepare(self, program: Program) -> None:
         """Called before `gymport run` starts a program, to decide from what that uses."""
 

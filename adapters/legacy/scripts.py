@@ -21,6 +21,8 @@ from .sources import compile_source
 def _prepare(program: Program) -> None:
     sys.path.insert(0, str(program.folder))
     settings.current.script_folder = str(program.folder)
+    for provider in all_providers():
+        provider.add_folders(program)
     settings.current.uses_rllab = program.uses("rllab", "sandbox", "gym_env", "env_utils")
     for provider in all_providers():
         provider.prepare(program)

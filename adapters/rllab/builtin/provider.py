@@ -44,7 +44,7 @@ class BuiltInRllab(Provider):
         patches.after_import("sklearn.externals", functools.partial(_lend_joblib, patches))
         patches.undo.callback(_forget_copy)
 
-    def prepare(self, program: Program) -> None:
+    def add_folders(self, program: Program) -> None:
         # rllab projects were run with their root on PYTHONPATH.
         folders = (program.folder, *program.folder.parents)
         root = next((one for one in folders if (one / "rllab" / "__init__.py").is_file()), None)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -30,10 +31,11 @@ class HostedRllab(Provider):
         if settings.current.rllab != AUTO:
             self._add_root()
 
-    def prepare(self, program: Program) -> None:
+    def add_folders(self, program: Program) -> None:
         if root := hosted_rllab():
             self._add_root()
-            settings.current.add_ons = add_ons.find_add_ons(program, root)
+            # A copy is read, so that the program's own list of sources will include the add-ons.
+            settings.current.add_ons = add_ons.find_add_ons(replace(program), root)
 
     def serves(self, root: str) -> bool:
         return hosted_rllab() is not None and (root in _PACKAGES or super().serves(root))
