@@ -31,7 +31,7 @@ def check_env(env: Any, warn: bool | None = True, skip_render_check: bool | None
         check_reset_seed(env)
         _check_reset(env, env.reset(options={}), {})
     else:
-        with contextlib.suppress(ResetNeeded):
+        with contextlib.suppress(ResetNeeded, AssertionError):  # It has not been reset yet.
             env.step(env.action_space.sample())
     _check_reset(env, env.reset(), {})
     _check_step(env, env.step(env.action_space.sample()))

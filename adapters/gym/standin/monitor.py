@@ -166,6 +166,42 @@ class Monitor(_Filming):
         self.enabled = False
 
 
+class AttachedMonitor:
+    """`env.monitor`, which up to gym 0.6 recorded an env without wrapping it."""
+
+    def __init__(self, env: Any) -> None:
+        self.env = env
+        self._running: Any = None
+
+    def start(self, directory: Any, *args: Any, seed: Any = None, **kwargs: Any) -> None:
+        self.close()
+        self._running = Monitor(_Unmonitored(self.env), directory, *args, **kwargs)
+        self.env.reset, self.env.step = self._running.reset, self._running.step
+        if seed is not None:
+            self.env.seed(seed)
+
+    def close(self) -> None:
+        if self._running is not None and self._running.enabled:
+            self._running.close()
+            del self.env.reset, self.env.step
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("_running"), name)
+
+
+class _Unmonitored(Wrapper):
+    """Reaches the methods that an attached monitor has hidden."""
+
+    def reset(self, **kwargs: Any) -> Any:
+        return type(self.env).reset(self.env, **kwargs)
+
+    def step(self, action: Any) -> Any:
+        return type(self.env).step(self.env, action)
+
+    def close(self) -> None:
+        """The env lives on after its monitor."""
+
+
 class RecordVideo(_Filming):
     def __init__(
         self,

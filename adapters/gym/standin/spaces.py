@@ -3,6 +3,7 @@
 import abc
 import contextlib
 import copy
+import sys
 import warnings
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping
@@ -15,7 +16,7 @@ from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
 from .. import seeding
 from ..release import since
-from ..spaces import ordered_bounds, to_gymnasium_space
+from ..spaces import ordered_bounds, rebuilt_for_gym, to_gymnasium_space
 from . import prng
 
 __all__ = [
@@ -138,9 +139,16 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
 
     def contains(self, x: Any) -> bool:
         """Any dtype will do, as up to gym 0.19: old envs assert this of float64 actions."""
-        x = np.asarray(x)
-        fits = x.shape == self.shape and x.dtype.kind in "biuf"
-        return bool(fits and (self.low <= x).all() and (x <= self.high).all())
+        return _is_within(x, self.shape, self.low, self.high)
+
+
+def _is_within(value: Any, shape: tuple[int, ...], low: Any, high: Any) -> bool:
+    try:
+        x = np.asarray(value)
+    except ValueError:  # Its rows differ in length.
+        return False
+    fits = x.shape == shape and x.dtype.kind in "biuf"
+    return bool(fits and (low <= x).all() and (x <= high).all())
 
 
 def _as_bound(bound: np.ndarray, dtype: np.dtype) -> np.ndarray:
@@ -189,6 +197,9 @@ class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
         drawn = self.start + self.np_random.integers(self.n)
         return int(drawn) if since("0.24") else drawn
 
+    def from_jsonable(self, sample_n: Any) -> Any:
+        return list(sample_n)
+
 
 class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
     """Takes counts, or the inclusive `[low, high]` pairs of gym 0.9.4 and earlier."""
@@ -218,9 +229,7 @@ class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
         return self.start + (self.np_random.random(self.shape) * self.nvec).astype(self.dtype)
 
     def contains(self, x: Any) -> bool:
-        x = np.asarray(x)
-        fits = x.shape == self.shape and x.dtype.kind in "biuf"
-        return bool(fits and (self.low <= x).all() and (x <= self.high).all())
+        return _is_within(x, self.shape, self.low, self.high)
 
     def __getitem__(self, index: Any) -> Any:
         counts, start = self.nvec[index], self.start[index]
@@ -259,6 +268,9 @@ class MultiBinary(Space, spaces.MultiBinary):  # type: ignore[misc]
             return super().sample(*args, **kwargs)
         return self.np_random.randint(2, size=self.shape, dtype=self.dtype)
 
+    def contains(self, x: Any) -> bool:
+        return _is_within(x, self.shape, 0, 1) and not np.mod(x, 1).any()
+
 
 class Tuple(Space, spaces.Tuple):  # type: ignore[misc]
     def seed(self, seed: Any = None) -> Any:
@@ -284,6 +296,9 @@ class Dict(Space, spaces.Dict):  # type: ignore[misc]
 
     def sample(self, *args: Any, **kwargs: Any) -> Any:
         return OrderedDict(super().sample(*args, **kwargs))
+
+    def from_jsonable(self, sample_n: Any) -> Any:
+        return list(map(OrderedDict, super().from_jsonable(sample_n)))
 
     def keys(self) -> Any:
         return self.spaces.keys()
@@ -328,7 +343,7 @@ def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
     parts, used = list(parts), []
     if seed is None:
         seed = [None] * len(parts)
-    elif np.ndim(seed) == 0:
+    elif isinstance(seed, int | np.integer):
         used = Space.seed(whole, seed)
         random = whole.np_random
         if whole._is_classic():
@@ -343,6 +358,18 @@ def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
     return used
 
 
-def flatten_space(space: Any) -> Box:
-    flat: Any = spaces.flatten_space(space)
-    return Box(flat.low, flat.high, dtype=flat.dtype)
+@unflatten.register(Discrete)
+def _unflatten_to_int(space: Any, x: Any) -> int:
+    return int(unflatten.dispatch(spaces.Discrete)(space, x))
+
+
+@unflatten.register(Dict)
+def _unflatten_to_ordered_dict(space: Any, x: Any) -> OrderedDict[Any, Any]:
+    return OrderedDict(unflatten.dispatch(spaces.Dict)(space, x))
+
+
+def flatten_space(space: Any) -> Any:
+    return rebuilt_for_gym(spaces.flatten_space(space), sys.modules[__name__], Space)
+
+
+flatten_space.register = spaces.flatten_space.register  # type: ignore[attr-defined]

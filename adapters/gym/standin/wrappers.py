@@ -16,11 +16,21 @@ from ..errors import Error, ResetNeeded
 from ..limits import TRUNCATED, mark_truncated
 from ..release import since
 from .core import ActionWrapper, RewardWrapper, Wrapper, gives_info
+from .monitor import AttachedMonitor
 from .spaces import Box
 from .step_api import is_vector
 
 
-class TimeLimit(Wrapper):
+class _Outermost(Wrapper):
+    """What `gym.make` may return."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "monitor" and not hasattr(self.unwrapped, name):
+            return vars(self).setdefault(name, AttachedMonitor(self))
+        return super().__getattr__(name)
+
+
+class TimeLimit(_Outermost):
     def __init__(
         self, env: Any, max_episode_steps: int | None = None, new_step_api: bool = False
     ) -> None:
@@ -45,7 +55,7 @@ class TimeLimit(Wrapper):
         return mark_truncated(result)
 
 
-class OrderEnforcing(Wrapper):
+class OrderEnforcing(_Outermost):
     _disable_render_order_enforcing = False
 
     def __init__(self, env: Any, disable_render_order_enforcing: bool = False) -> None:
@@ -193,8 +203,8 @@ class ClipAction(ActionWrapper):
         return np.clip(action, self.env.action_space.low, self.env.action_space.high)
 
 
-class _OutOfBounds(Error, AssertionError):
-    """gym asserted the bounds."""
+class _BadAction(Error, AssertionError):
+    """gym asserted these things."""
 
 
 class RescaleAction(ActionWrapper):
@@ -203,14 +213,18 @@ class RescaleAction(ActionWrapper):
     ) -> None:
         super().__init__(env)
         inner = env.action_space
+        if not isinstance(inner, Box):
+            raise _BadAction(f"RescaleAction needs a Box of actions, not {inner}.")
         # The bounds were named a and b up to gym 0.18.
         bounds = old.get("a", min_action), old.get("b", max_action)
         self.action_space = Box(*bounds, inner.shape, inner.dtype)
+        if np.any(self.action_space.low > self.action_space.high):
+            raise _BadAction(f"The bounds {bounds} are the wrong way round.")
         self.min_action, self.max_action = self.action_space.low, self.action_space.high
 
     def action(self, action: Any) -> Any:
         if np.any(action < self.min_action) or np.any(action > self.max_action):
-            raise _OutOfBounds(f"The action {action} is outside {self.action_space}.")
+            raise _BadAction(f"The action {action} is outside {self.action_space}.")
         inner = self.env.action_space
         share = (action - self.min_action) / (self.max_action - self.min_action)
         return np.clip(inner.low + (inner.high - inner.low) * share, inner.low, inner.high)

@@ -1,5 +1,6 @@
 """The same code under the stand-in and under the real gym that it stands in for."""
 
+import functools
 from collections import OrderedDict
 
 import numpy as np
@@ -10,7 +11,7 @@ from compat_tests.adapters.gym.helpers import play_new, play_old, real_gym, stan
 
 def both(scenario, minor=21):
     real = scenario(real_gym(minor, minor)[0])
-    with standing_in("0.26" if minor == 26 else "0.21") as gym:
+    with standing_in(f"0.{max(minor, 21)}") as gym:
         return scenario(gym), real
 
 
@@ -34,6 +35,24 @@ def test_built_in_episodes_of_the_later_api(env_id):
     assert_same(both(lambda gym: table(play_new(gym.make(env_id), 11)), 26))
 
 
+@pytest.mark.parametrize("minor", [23, 25])
+@pytest.mark.parametrize("env_id", ["CartPole-v1", "Blackjack-v1", "FrozenLake-v1", "Pendulum-v1"])
+def test_built_in_episodes_of_the_middle_releases(env_id, minor):
+    assert_same(both(lambda gym: table(play_old(gym.make(env_id), 11)), minor))
+
+
+@pytest.mark.parametrize("minor", [23, 25, 26])
+def test_the_vector_envs_of_later_releases(minor):
+    def scenario(gym):
+        limit = functools.partial(gym.wrappers.TimeLimit, max_episode_steps=3)
+        unchecked = {"disable_env_checker": True} if minor > 23 else {}  # It fails on NumPy 2.
+        env = gym.vector.make("CartPole-v1", 2, asynchronous=False, wrappers=limit, **unchecked)
+        env.action_space.seed(1)
+        return env.reset(seed=2), [env.step(env.action_space.sample()) for _ in range(7)]
+
+    assert_same(both(scenario, minor))
+
+
 @pytest.mark.parametrize("env_id", ["Blackjack-v0", "FrozenLake-v0", "FrozenLake8x8-v0"])
 def test_retired_ids_said_to_be_unchanged(env_id):
     assert_same(both(lambda gym: table(play_old(gym.make(env_id), 11, 600)), 17))
@@ -50,7 +69,7 @@ def test_seeding():
     assert_same(both(scenario))
 
 
-@pytest.mark.parametrize("minor", [21, 26])
+@pytest.mark.parametrize("minor", [21, 23, 25, 26])
 def test_space_sampling(minor):
     def scenario(gym):
         s = gym.spaces

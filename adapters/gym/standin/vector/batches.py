@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import multiprocessing
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -108,6 +109,12 @@ def iterate(space: Any, items: Any) -> Iterator[Any]:
     if kind not in (*_ARRAYS, "Tuple"):
         raise CustomSpaceError(f"A batch of {space} cannot be split into single values.")
     return iter(items)
+
+
+def create_shared_memory(space: Any, n: int = 1, ctx: Any = multiprocessing) -> Any:
+    if _kind(space) not in ("Dict", "Tuple"):
+        return utils.create_shared_memory(space, n, ctx)
+    return _for_each_part(space, lambda _, part: create_shared_memory(part, n, ctx))
 
 
 @_space_first_or_later(1)

@@ -1,3 +1,3 @@
-from gymport.adapters.gym.standin import play
+from gymport.adapters.gym.standin import keyboard
 
-__whole__ = play
+__whole__ = keyboard

@@ -1,3 +1,15 @@
-from gymport.adapters.gym.standin.builtin import BipedalWalker, CarRacing, LunarLander
+from gymport.adapters.gym.standin.builtin import (
+    BipedalWalker,
+    BipedalWalkerHardcore,
+    CarRacing,
+    LunarLander,
+    LunarLanderContinuous,
+)
 
-__all__ = ["BipedalWalker", "CarRacing", "LunarLander"]
+__all__ = [
+    "BipedalWalker",
+    "BipedalWalkerHardcore",
+    "CarRacing",
+    "LunarLander",
+    "LunarLanderContinuous",
+]

@@ -1,3 +1,3 @@
-from gymport.adapters.gym.standin.builtin import BipedalWalker
+from gymport.adapters.gym.standin.builtin import BipedalWalker, BipedalWalkerHardcore
 
-__all__ = ["BipedalWalker"]
+__all__ = ["BipedalWalker", "BipedalWalkerHardcore"]

@@ -1,3 +1,3 @@
-from gymport.adapters.gym.standin.builtin import LunarLander
+from gymport.adapters.gym.standin.builtin import LunarLander, LunarLanderContinuous
 
-__all__ = ["LunarLander"]
+__all__ = ["LunarLander", "LunarLanderContinuous"]

@@ -1,10 +1,11 @@
-from gymnasium.vector.utils import CloudpickleWrapper, clear_mpi_env_vars, create_shared_memory
+from gymnasium.vector.utils import CloudpickleWrapper, clear_mpi_env_vars
 
 from gymport.adapters.gym.standin.vector.batches import (
     BaseGymSpaces,
     batch_space,
     concatenate,
     create_empty_array,
+    create_shared_memory,
     iterate,
     read_from_shared_memory,
     write_to_shared_memory,

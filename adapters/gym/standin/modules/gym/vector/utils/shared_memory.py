@@ -1,6 +1,5 @@
-from gymnasium.vector.utils import create_shared_memory
-
 from gymport.adapters.gym.standin.vector.batches import (
+    create_shared_memory,
     read_from_shared_memory,
     write_to_shared_memory,
 )
