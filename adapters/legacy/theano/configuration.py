@@ -5,8 +5,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError
-
 from .. import settings
 
 
@@ -72,6 +70,8 @@ class Config:
             try:
                 setattr(_pytensor, name, value)
             except ValueError as error:
+                from gymport.envs.errors import UsageError
+
                 raise UsageError(f"Theano's setting {name} cannot be {value!r}: {error}") from error
         elif name == "device" and value != "cpu":
             settings.announce("device", f"Theano's device={value} runs on the CPU.")

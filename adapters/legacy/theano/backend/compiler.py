@@ -8,7 +8,6 @@ import pytensor
 from pytensor.compile.mode import Mode
 from pytensor.graph.fg import FunctionGraph
 from pytensor.graph.replace import clone_replace
-from pytensor.link.c.exceptions import CompileError
 
 from ... import settings
 from ..configuration import config
@@ -25,6 +24,8 @@ def compiled(graph: FunctionGraph) -> Callable[..., list[Any]] | None:
     """A function from the values of the graph's inputs to its outputs, or None."""
     if not config.cxx or config.linker == "py":
         return None
+    from pytensor.link.c.exceptions import CompileError  # It loads setuptools.
+
     inputs = [x.type() for x in graph.inputs]
     outputs = clone_replace(graph.outputs, dict(zip(graph.inputs, inputs, strict=True)))
     notice = threading.Timer(SECONDS_BEFORE_NOTICE, _say_so)

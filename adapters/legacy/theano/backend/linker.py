@@ -22,6 +22,10 @@ from .program import FILE_NAME, NumPyProgram
 OPERATIONS_BEFORE_COMPILING = 20_000_000
 LARGEST_SIZE_TO_COMPILE = 2_000
 
+# The rewrites that are left out. Those that keep numbers stable, such as for `log(softmax(x))`, stay.
+_FOR_COMPILED_CODE = "BlasOpt", "fusion", "inplace"
+_SLOWER_THAN_THEY_SAVE = "ShapeOpt", "dot_diag_to_elemwise", "selection_dot_to_indexing"
+
 
 class Machine:
     """Computes a graph's outputs from the cells that hold its inputs, as a PyTensor VM does."""
@@ -77,7 +81,7 @@ class Machine:
 class NumPyLinker(VMLinker):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options | {"c_thunks": False})
-        self.incompatible_rewrites += ("BlasOpt", "fusion", "inplace")
+        self.incompatible_rewrites += _FOR_COMPILED_CODE + _SLOWER_THAN_THEY_SAVE
 
     def make_thunk(
         self, input_storage: Any = None, output_storage: Any = None, storage_map: Any = None

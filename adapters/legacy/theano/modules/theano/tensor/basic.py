@@ -52,6 +52,13 @@ def tile(x: Any, reps: Any, ndim: int | None = None) -> Any:
             except TypeError:  # Its length is not known until it runs.
                 reps = pt.concatenate([[1] * ndim, reps])
                 reps = [reps[axis] for axis in range(-ndim, 0)]
+    if isinstance(reps, list) and len(reps) == x.ndim:
+        counts = [pt.get_scalar_constant_value(n, raise_not_constant=False) for n in reps]
+        repeated = [isinstance(n, pt.TensorVariable) or n != 1 for n in counts]
+        if all(is_one for is_one, wanted in zip(x.broadcastable, repeated, strict=True) if wanted):
+            # rllab does this for each action, and the general way takes ten operations.
+            lengths = zip(reps, x.shape, repeated, strict=True)
+            return pt.alloc(x, *(n if wanted else length for n, length, wanted in lengths))
     return pt.tile(x, reps)
 
 
