@@ -4,15 +4,15 @@ An operation that has none here runs through its own Python code, which is slowe
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import numpy as np
 from pytensor import scalar
 from pytensor.compile.ops import DeepCopyOp, ViewOp
-from pytensor.graph.basic import Apply, Constant
+from pytensor.graph.basic import Apply, Constant, Variable
 from pytensor.tensor import basic, elemwise, math, special, subtensor
-from pytensor.tensor.shape import Reshape, Shape_i
+from pytensor.tensor.shape import Reshape, Shape, Shape_i, SpecifyShape
 from pytensor.tensor.utils import import_func_from_string
 
 #: Puts a value into the namespace of the generated code, and returns its name there.
@@ -21,6 +21,7 @@ Names = Sequence[str]
 
 _TESTS = (scalar.LogicalComparison, scalar.FixedLogicalComparison)
 _CHAINS = {scalar.Add: np.add, scalar.Mul: np.multiply}
+_LONGEST_CHAIN = 100  # Python limits how deeply calls can be nested.
 
 
 @functools.singledispatch
@@ -52,9 +53,9 @@ def _ufunc(op: scalar.ScalarOp) -> np.ufunc | None:
     return function if isinstance(function, np.ufunc) else None
 
 
-@expression.register
-def _(op: elemwise.Elemwise, node: Apply, names: Names, bind: Bind) -> str | None:
-    kind, dtype = op.scalar_op, _dtype(node, bind)
+def elementwise(node: Apply, names: Names, bind: Bind, spare: Container[Variable]) -> str | None:
+    """Like `expression`. The result is a new array, or the array of one of the `spare` inputs."""
+    kind, dtype = node.op.scalar_op, _dtype(node, bind)
     if len(node.outputs) > 1:
         return None
     if isinstance(kind, scalar.Cast):
@@ -68,16 +69,25 @@ def _(op: elemwise.Elemwise, node: Apply, names: Names, bind: Bind) -> str | Non
         return f"np.minimum(np.maximum({first}, {rest[0]}), {rest[1]}).astype({dtype}, copy=False)"
     if isinstance(kind, scalar.Softplus):
         return f"np.logaddexp(0, {first}, dtype={dtype})"
-    ufunc = _ufunc(kind)
+    ufunc, result = _ufunc(kind), node.outputs[0].type
     if ufunc is None or any(x.type.dtype.startswith("complex") for x in node.inputs):
         return None
-    same_types = all(x.type.dtype == node.outputs[0].type.dtype for x in node.inputs)
+    same_types = all(x.type.dtype == result.dtype for x in node.inputs)
     options = "" if same_types or isinstance(kind, _TESTS) else f", dtype={dtype}"
+    # A later operand of a chain is still needed after the first step, and cannot be written over.
+    reusable = (
+        name
+        for x, name in zip(node.inputs[:2], names, strict=False)
+        if x in spare and x not in node.inputs[2:] and result.in_same_class(x.type) and result.ndim
+    )
+    options += f", out={target}" if (target := next(reusable, None)) else ""
     if len(operands) == ufunc.nin:
         return f"{bind(ufunc)}({', '.join(operands)}{options})"
-    if type(kind) in _CHAINS and rest:
-        step = functools.partial(ufunc, dtype=node.outputs[0].type.dtype) if options else ufunc
-        return f"{bind(functools.reduce)}({bind(step)}, ({', '.join(operands)}))"
+    if type(kind) in _CHAINS and 0 < len(rest) < _LONGEST_CHAIN:
+        return functools.reduce(lambda x, y: f"{bind(ufunc)}({x}, {y}{options})", operands)
+    if type(kind) in _CHAINS:
+        step = functools.partial(ufunc, dtype=result.dtype)
+        return f"{bind(functools.reduce)}({bind(step)}, [{', '.join(operands)}]).copy()"
     return None
 
 
@@ -120,6 +130,22 @@ def _(op: special.Softmax, node: Apply, names: Names, bind: Bind) -> str:
 @expression.register
 def _(op: Shape_i, node: Apply, names: Names, bind: Bind) -> str:
     return f"np.int64({names[0]}.shape[{op.i}])"
+
+
+@expression.register
+def _(op: Shape, node: Apply, names: Names, bind: Bind) -> str:
+    return f"np.array({names[0]}.shape, np.int64)"
+
+
+@expression.register
+def _(op: SpecifyShape, node: Apply, names: Names, bind: Bind) -> str:
+    def checked(x: np.ndarray, *lengths: Any) -> np.ndarray:
+        for actual, promised in zip(x.shape, lengths, strict=True):
+            if promised is not None and actual != int(promised):
+                raise ValueError(f"An array of the shape {x.shape} was declared as {lengths}.")
+        return x
+
+    return f"{bind(checked)}({', '.join(names)})"
 
 
 @expression.register

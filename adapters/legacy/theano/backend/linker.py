@@ -22,9 +22,17 @@ from .program import FILE_NAME, NumPyProgram
 OPERATIONS_BEFORE_COMPILING = 20_000_000
 LARGEST_SIZE_TO_COMPILE = 2_000
 
-# The rewrites that are left out. Those that keep numbers stable, such as for `log(softmax(x))`, stay.
+# The rewrites that are left out. Those that keep `log(softmax(x))` and its like stable stay.
 _FOR_COMPILED_CODE = "BlasOpt", "fusion", "inplace"
-_SLOWER_THAN_THEY_SAVE = "ShapeOpt", "dot_diag_to_elemwise", "selection_dot_to_indexing"
+_SLOWER_THAN_THEY_SAVE = (
+    "ShapeOpt",
+    "local_elemwise_alloc",
+    "local_alloc_unary",
+    "orthogonal_dot_transpose_to_eye",
+    "useless_symmetric_transpose",
+    "dot_diag_to_elemwise",
+    "selection_dot_to_indexing",
+)
 
 
 class Machine:

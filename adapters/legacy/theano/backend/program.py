@@ -8,9 +8,10 @@ import numpy as np
 from pytensor.graph.basic import Apply, Constant, Variable
 from pytensor.graph.fg import FunctionGraph
 from pytensor.tensor.elemwise import Elemwise
+from pytensor.tensor.math import Dot
 from pytensor.tensor.type import TensorType
 
-from .expressions import expression
+from .expressions import elementwise, expression
 
 FILE_NAME = "<Theano function>"
 
@@ -25,15 +26,19 @@ class NumPyProgram:
         self.nodes = graph.toposort()
         self._namespace: dict[str, Any] = {"np": np}
         self._names = {x: f"x{n}" for n, x in enumerate(graph.inputs)}
+        # The variables whose arrays were made for them, and of which nothing is a view so far.
+        self._unshared: set[Variable] = set()
         self._numbers = itertools.count()
-        statements = [self._statement(node) for node in self.nodes]
         last_users = {x: node for node in self.nodes for x in node.inputs if x.owner}
         for output in graph.outputs:
             last_users.pop(output, None)
-        for n, node in enumerate(self.nodes):
-            # Freed at once, the arrays of a large batch stay in the processor's cache.
-            spent = {self._names[x] for x in node.inputs if last_users.get(x) is node}
-            statements[n] += f"; del {', '.join(sorted(spent))}" if spent else ""
+        statements = []
+        for node in self.nodes:
+            # Reused or freed at once, the arrays of a large batch stay in the processor's cache.
+            spent = dict.fromkeys(x for x in node.inputs if last_users.get(x) is node)
+            statement = self._statement(node, self._unshared.intersection(spent))
+            freeing = f"; del {', '.join(map(self._name, spent))}" if spent else ""
+            statements.append(statement + freeing)
         self._head = f"def run({', '.join(self._names[x] for x in graph.inputs)}):"
         self._statements = statements
         self._end = f"return [{', '.join(map(self._as_stored, graph.outputs))}]"
@@ -86,9 +91,17 @@ class NumPyProgram:
         is_scalar = isinstance(variable.type, TensorType) and variable.type.ndim == 0
         return f"np.asarray({self._name(variable)})" if is_scalar else self._name(variable)
 
-    def _statement(self, node: Apply) -> str:
+    def _statement(self, node: Apply, spare: set[Variable]) -> str:
         outputs = ", ".join(map(self._name, node.outputs))
-        direct = expression(node.op, node, [self._name(x) for x in node.inputs], self._bind)
+        names = [self._name(x) for x in node.inputs]
+        if isinstance(node.op, Elemwise):
+            direct = elementwise(node, names, self._bind, spare)
+        else:
+            direct = expression(node.op, node, names, self._bind)
+        if direct is None or node.op.view_map:
+            self._unshared -= set(node.inputs)
+        elif isinstance(node.op, Elemwise | Dot):
+            self._unshared |= set(node.outputs)
         if direct is not None:
             return f"{outputs} = {direct}"
         inputs = ", ".join(map(self._as_stored, node.inputs))

@@ -57,7 +57,8 @@ def tile(x: Any, reps: Any, ndim: int | None = None) -> Any:
         repeated = [isinstance(n, pt.TensorVariable) or n != 1 for n in counts]
         if all(is_one for is_one, wanted in zip(x.broadcastable, repeated, strict=True) if wanted):
             # rllab does this for each action, and the general way takes ten operations.
-            lengths = zip(reps, x.shape, repeated, strict=True)
+            shape = [n or x.shape[axis] for axis, n in enumerate(x.type.shape)]
+            lengths = zip(reps, shape, repeated, strict=True)
             return pt.alloc(x, *(n if wanted else length for n, length, wanted in lengths))
     return pt.tile(x, reps)
 
