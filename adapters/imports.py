@@ -47,6 +47,9 @@ def legacy_imports(
         raise usage_error(problem)
     if rllab is not None:
         _choose_rllab(rllab_choice.checked_choice(rllab))
+    caller = sys._getframe(1).f_globals
+    if caller.get("__name__") == "__main__" and "__file__" in caller:
+        rllab_choice.look_near(caller["__file__"])
     chosen.stand_in_gym = forced
     chosen.gym_api = gym_api or chosen.gym_api
     chosen.gym_api_given |= gym_api is not None

@@ -1,9 +1,11 @@
 """Runs a job in a new Python process, which ends with the launcher and takes Ctrl-C as its own."""
 
+import atexit
 import contextlib
 import os
 import pickle
 import pkgutil
+import shutil
 import signal
 import subprocess
 import sys
@@ -34,7 +36,8 @@ def run_in_new_process(run: Callable[[Job], None], job: Job) -> Exception | None
         order = f"{run.__module__}:{run.__name__}", job, sys.argv, lifeline()
         (folder / "job").write_bytes(pickle.dumps(order))
         (folder / "signals").touch()
-        command = [sys.executable, "-c", _START, name, *map(str, sys.path), os.getcwd()]
+        added = filter(None, job.environment.get("PYTHONPATH", "").split(os.pathsep))
+        command = [sys.executable, "-c", _START, name, *added, *map(str, sys.path), os.getcwd()]
         status = _wait_for(subprocess.Popen(command, env=_environment(job)), folder / "signals")
         if (folder / "error").exists():
             return pickle.loads((folder / "error").read_bytes())
@@ -88,6 +91,7 @@ def _child_main() -> None:
     # Ending through an exception removes a half-written snapshot and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     end_with_parent(line, tidy_up=True)
+    atexit.register(_tidy_up_if_orphaned, folder, os.getpid(), os.getppid())
     try:
         pkgutil.resolve_name(run)(job)
     except KeyboardInterrupt:
@@ -95,6 +99,11 @@ def _child_main() -> None:
     except Exception as error:
         (folder / "error").write_bytes(pickle.dumps(_report(job, error)))
         sys.exit(1)
+
+
+def _tidy_up_if_orphaned(folder: Path, process: int, launcher: int) -> None:
+    if os.getpid() == process and os.getppid() != launcher:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _report(job: Job, error: Exception) -> Exception:

@@ -40,13 +40,14 @@ def test_the_scripts_own_exception_gives_its_traceback(run, capsys, error):
 @pytest.mark.parametrize(
     "source, named",
     [
-        ("import theano", "theano"),
-        ("import tensorflow as tf; tf.Variable(0)", "tensorflow.Variable"),
+        ("import rllab, theano; theano.function()", "theano"),
+        ("import rllab.misc.ext as e; e.new_graph()", "rllab.misc.ext.new_graph"),
     ],
 )
 def test_what_is_not_provided_is_one_line(run, capsys, source, named):
     assert run(f"\n{source}") == 2
-    (line,) = capsys.readouterr().err.splitlines()
+    choice, line = capsys.readouterr().err.splitlines()
+    assert choice == "gymport: using the built-in rllab."
     assert f"does not provide {named}." in line and line.endswith("(old.py, line 2)")
 
 

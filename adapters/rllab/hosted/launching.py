@@ -19,13 +19,14 @@ from typing import Any
 
 from ...common.jobs import Job, Options, TaskFailed
 from ...common.notices import remark
+from ...common.processes import lifeline
 from ...common.task_process import failure
 from ...legacy.errors import usage_error
 from ...legacy.failures import carry_on_after
 from ...legacy.patches import Patches
 from ..api.modes import mode_to_use, refuse_cloud
 from . import commands
-from .task import run_in_subprocess
+from .task import LIFELINE, run_in_subprocess
 
 Function = Callable[..., Any]
 
@@ -103,7 +104,8 @@ def _command_maker(original: Function) -> Function:
     def to_local_command(*args: Any, **kwargs: Any) -> str:
         given = inspect.signature(original).bind(*args, **kwargs)
         given.apply_defaults()
-        return commands.in_this_python(original(*args, **kwargs), str(given.arguments["script"]))
+        script = given.arguments.get("script", "scripts/run_experiment_lite.py")
+        return commands.in_this_python(original(*args, **kwargs), str(script))
 
     return to_local_command
 
@@ -169,7 +171,8 @@ def _start(launch: _Launch, call: Function, command: str, **options: Any) -> Exc
             return usage_error(
                 'mode="ray" cannot start a task through python_command. Leave it out.'
             )
-        return failure("in a shell", call(command, **options))
+        variables = {**(options.get("env") or os.environ), LIFELINE: lifeline()}
+        return failure("in a shell", call(command, **options | {"env": variables}))
     job = _job(task, options.get("env") or {}, launch.timestamp)
     if job.options.resume_from:
         _keep_progress(Path(job.log_dir, job.options.tabular_log_file))

@@ -10,11 +10,15 @@ import sys
 from pathlib import Path
 
 from ...common.jobs import Job
+from ...common.processes import end_with_parent
 from ...common.task_process import run_in_new_process
 from ...legacy import activation, settings
 from ...legacy.errors import usage_error
 from ...legacy.scripts import run_as_main
 from .commands import Task
+
+# The variable that names the launcher to a task that a shell starts.
+LIFELINE = "GYMPORT_LAUNCHER"
 
 
 def run_in_subprocess(job: Job) -> Exception | None:
@@ -37,6 +41,7 @@ def _follow_sent_files(task: Task) -> None:
 
 
 def run_job(job: Job) -> None:
+    activation.inherit_imports()  # A PYTHONPATH of the launcher's may have kept that from Python.
     task: Task = pickle.loads(job.task)
     task = task.with_option("log_dir", job.log_dir)
     task = task.with_option("resume_from", job.options.resume_from)
@@ -55,6 +60,9 @@ def _run(script: str, *arguments: str) -> None:
 
 
 if __name__ == "__main__":
+    if line := os.environ.pop(LIFELINE, None):
+        end_with_parent(line, tidy_up=True)
+    settings.take_over()
     settings.current.rllab = sys.argv[1]
     activation.activate()
     _run(*sys.argv[2:])

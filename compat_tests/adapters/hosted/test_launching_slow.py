@@ -1,5 +1,6 @@
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -38,12 +39,14 @@ def test_an_edit_reaches_the_workers_and_the_copy_stays_as_it_is(project):
 def test_the_projects_own_script_and_variables_count(project):
     write(
         project / "scripts" / "mine.py",
-        "import os, numpy; print('mine', os.environ['A'], os.environ['B'], float(numpy.ones(1)))",
+        "import os, numpy as np, own\n"
+        "print('mine', os.environ['A'], os.environ['B'], np.float(np.ones(1)))",
     )
+    write(project / "lib" / "own.py", "")
     source = """
         from rllab import config
         config.ENV["A"] = "a"
-        run_experiment_lite(print, script="scripts/mine.py", env={"B": "b c"})
+        run_experiment_lite(print, script="scripts/mine.py", env={"B": "b c", "PYTHONPATH": "lib"})
     """
     assert run(project, source).stdout.endswith("mine a b c 1.0\n")
 
@@ -144,6 +147,18 @@ def test_gymports_envs_fit_the_copy(project):
         assert type(env_utils.convert_gym_space(parts)["a"]) is spaces.Product
     """
     run(project, source)
+
+
+def test_legacy_imports_finds_the_copy_above_its_caller_and_raises_a_failure(project, tmp_path):
+    source = """
+        from gymport.adapters import legacy_imports
+        legacy_imports()
+        from rllab.misc.instrument import run_experiment_lite
+        run_experiment_lite(lambda: 1 / 0)
+    """
+    command = [sys.executable, write(project / "runs" / "go.py", source)]
+    errors = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert "hosting" in errors and "TaskFailed" in errors.splitlines()[-1]
 
 
 def test_check_hosts_the_copy_above_an_envs_file(project, tmp_path):
