@@ -200,6 +200,10 @@ def make_env_or_game(
             return make_gymnasium(target, render_mode, **settings)
     parameters = inspect.signature(factory).parameters if callable(factory) else {}
     limit = None if "max_episode_steps" in parameters else settings.pop("max_episode_steps", None)
+    if limit is None and (path := existing_path(target)) and (snapshot := _snapshot(path)):
+        from .rllab.experiments.snapshots.replay import path_length
+
+        limit = path_length(snapshot)
     with _naming_missing_packages(target):
         env = build(factory, settings, render_mode)
     return _converted(env, target, render_mode, limit)

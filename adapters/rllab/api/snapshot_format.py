@@ -18,7 +18,8 @@ from ...common.files import replacing
 
 FileName = str | os.PathLike[str]
 
-FORMAT_VERSION = 1
+# In version 1, a retired env id such as Ant-v2 stood for its successor, and not for its old env.
+FORMAT_VERSION = 2
 MAX_BYTES = 4 << 30
 # Part of the format: every file names this function, which therefore has to stay where it is.
 READER = "gymport.adapters.rllab.experiments.snapshots.unpack_snapshot"

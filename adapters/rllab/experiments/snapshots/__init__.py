@@ -20,7 +20,7 @@ def unpack_snapshot(version: int, payload: Any, *later_fields: Any) -> Any:
     from .restoring import restore
 
     check_version(version)
-    return restore(payload)
+    return restore(payload, version=version)
 
 
 def open_snapshot(path: FileName, hosted: bool = False) -> Any:

@@ -127,8 +127,9 @@ class Description:
         with reporting_damage(path):
             self._read(read_pickle(path))
             self.is_ours = isinstance(self.content, Record) and self.content.dotted_name == READER
+            self.version = self.content.args[0] if self.is_ours else None
             if self.is_ours:
-                check_version(self.content.args[0])
+                check_version(self.version)
                 self._read(self.content.args[1])
 
     def _read(self, data: bytes) -> None:

@@ -15,7 +15,9 @@ from gymport.envs.errors import MissingDependency, UsageError
 
 from ....common.notices import notice
 from ....common.placeholders import Placeholder
+from ....gym.ids import find_id, old_id
 from ....legacy.names import NotProvided
+from ...envs.gym_env import GymEnv
 from .graph_names import counterpart
 from .reading import SnapshotUnpickler
 from .records import Description, records_in
@@ -25,11 +27,16 @@ _NO_RECORDING = {"record_video": False, "record_log": False}
 
 
 class _Restorer(SnapshotUnpickler):
-    """With `hosted`, Lasagne's and TensorFlow's names mean themselves and not our counterparts."""
+    """With `hosted`, Lasagne's and TensorFlow's names mean themselves and not our counterparts.
 
-    def __init__(self, stream: io.BytesIO, folder: Path | None, hosted: bool) -> None:
+    `version` is that of gymport's format, or None for a file of rllab's.
+    """
+
+    def __init__(
+        self, stream: io.BytesIO, folder: Path | None, hosted: bool, version: int | None = None
+    ) -> None:
         super().__init__(stream, folder)
-        self._hosted = hosted
+        self._hosted, self._version = hosted, version
         self.dispatch[pickle.REDUCE[0]] = _Restorer._call  # type: ignore[assignment]
 
     def inner(self, stream: io.BytesIO) -> SnapshotUnpickler:
@@ -62,27 +69,43 @@ class _Restorer(SnapshotUnpickler):
         lost = [one for one in (self.stack[-1], *args) if isinstance(one, Placeholder)]
         self.stack[-1] = lost[0] if lost else self.stack[-1](*args)
 
+    def set_state(self) -> None:
+        if self._version == 1:
+            self.stack[-1] = _with_successor_id(*self.stack[-2:])
+        self.load_build()  # type: ignore[attr-defined]
+
     def fill(self) -> None:
         target, depth = self.stack[-2], len(self.stack)
         if isinstance(target, Placeholder):
             self.stack.pop()
             return
         try:
-            self.load_build()  # type: ignore[attr-defined]
+            self.set_state()
         except Exception as error:  # This runs a Serializable's constructor.
             del self.stack[depth - 1 :]
             self.replace_top(self.lost(type(target).__name__, error))
 
 
-def restore(data: bytes, folder: Path | None = None, hosted: bool = False) -> Any:
-    return _Restorer(io.BytesIO(data), folder, hosted).load()
+def _with_successor_id(target: Any, state: Any) -> Any:
+    """A GymEnv of version 1 keeps the env that its policy was trained in."""
+    if not isinstance(target, GymEnv) or not state.get("__args"):
+        return state
+    name, *others = state["__args"]
+    successor = isinstance(name, str) and old_id(name) and find_id(name)
+    return state | {"__args": (successor or name, *others)}
+
+
+def restore(
+    data: bytes, folder: Path | None = None, hosted: bool = False, version: int | None = None
+) -> Any:
+    return _Restorer(io.BytesIO(data), folder, hosted, version).load()
 
 
 class _PartRestorer(_Restorer):
     """Runs only the constructors that one part needs, and lets their errors through."""
 
     def __init__(self, snapshot: Description, key: str, hosted: bool) -> None:
-        super().__init__(io.BytesIO(snapshot.data), snapshot.path.parent, hosted)
+        super().__init__(io.BytesIO(snapshot.data), snapshot.path.parent, hosted, snapshot.version)
         needed = records_in([snapshot.part(key)])
         others = records_in([snapshot.content]) - needed
         self._title = f"The {key} in {snapshot.path}"
@@ -109,7 +132,7 @@ class _PartRestorer(_Restorer):
             return
         if isinstance(state, dict) and "__args" in state:
             self.stack[-1] = _without_recording(type(target), state)
-        self.load_build()  # type: ignore[attr-defined]
+        self.set_state()
 
 
 def _without_recording(kind: type, state: dict[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import pytest
 from gymport.adapters.rllab.api import seeding
 from gymport.adapters.rllab.api.base import EnvSpec
 from gymport.adapters.rllab.api.spaces import Box, Dict, Discrete, Product
+from gymport.adapters.rllab.envs.gym_env import GymEnv
 from gymport.adapters.rllab.experiments import load_policy, snapshots
 from gymport.adapters.rllab.experiments.models import nonlinearities
 from gymport.adapters.rllab.experiments.models.network import MLP
@@ -47,8 +48,16 @@ def test_rllabs_snapshots_give_their_outputs_and_import_nothing(run):
     assert_gives_recorded_outputs(policy, run)
 
 
-def test_a_version_1_snapshot_opens():
-    assert_gives_recorded_outputs(load_policy(RECORDED / "snapshot_v1.pkl"), "trpo_puck", 1e-3)
+@pytest.mark.parametrize("file", ["snapshot_v1.pkl", "snapshot_v2.pkl"])
+def test_a_snapshot_of_each_version_opens(file):
+    assert_gives_recorded_outputs(load_policy(RECORDED / file), "trpo_puck", 1e-3)
+
+
+@pytest.mark.parametrize(("version", "id"), [(1, "Pendulum-v1"), (2, "Pendulum-v0")])
+def test_a_retired_id_keeps_the_env_that_it_stood_for(tmp_path, monkeypatch, version, id):
+    monkeypatch.setattr("gymport.adapters.rllab.api.snapshot_format.FORMAT_VERSION", version)
+    snapshots.save_snapshot(tmp_path / "a.pkl", {"env": GymEnv("Pendulum-v0")})
+    assert joblib.load(tmp_path / "a.pkl")["env"].env_id == id
 
 
 def test_loading_draws_no_random_numbers(monkeypatch):
@@ -135,10 +144,10 @@ def test_a_subclass_is_not_mistaken_for_the_stock_policy(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("gymport.adapters.rllab.api.snapshot_format.FORMAT_VERSION", 2)
+        patch.setattr("gymport.adapters.rllab.api.snapshot_format.FORMAT_VERSION", 3)
         snapshots.save_snapshot(tmp_path / "a.pkl", {"policy": GaussianMLPPolicy(SPEC)})
     for load in load_policy, joblib.load, snapshots.open_snapshot:
-        with pytest.raises(UsageError, match=r"version 2.*Upgrade"):
+        with pytest.raises(UsageError, match=r"version 3.*Upgrade"):
             load(tmp_path / "a.pkl")
 
 
