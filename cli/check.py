@@ -12,6 +12,7 @@ from .options import echo_json, env_option, json_option, seed_option
 from .subjects import find_subject, rllab_option
 
 FAULT_STATUS = 1
+OWN_FAULT_STATUS = 3
 
 _file = click.Path(path_type=Path, dir_okay=False)
 
@@ -41,7 +42,7 @@ def command(target: str, env_settings: dict[str, Any], as_json: bool, **options:
 
     TARGET is an env id, a retro game, file.py:Class or module:Class, in any supported API. A run
     folder or an rllab snapshot stands for its env. The exit status is 0 if all checks hold, 1 if
-    the env has a fault, and 2 for a mistake in the command.
+    the env has a fault, 2 for a mistake in the command, and 3 if only gymport is at fault.
 
     \b
     Examples:
@@ -60,4 +61,6 @@ def command(target: str, env_settings: dict[str, Any], as_json: bool, **options:
         echo_json(report.as_dict())
     else:
         click.echo(report)
-    return 0 if report.passed else FAULT_STATUS
+    if any(fault.blame == "env" for fault in report.faults.values()):
+        return FAULT_STATUS
+    return 0 if report.passed else OWN_FAULT_STATUS

@@ -11,8 +11,9 @@ import numpy as np
 from ..retro import Console
 from ..retro.gamepad.buttons import MAX_BUTTONS, Gamepad
 from .baseline import Baseline
+from .blame import REPORT_IT, cannot_draw_here
 from .containment import rounded
-from .report import Skip
+from .report import Failure, Skip
 from .routes import ROUTES
 from .subject import Subject
 from .trajectory import Moment, Place, Trajectory, replay, reporting
@@ -52,13 +53,15 @@ def _on_buttons(baseline: Baseline) -> Baseline:
 
 
 def check_route(route: str, baseline: Baseline) -> str:
-    fix = (
-        "Mend any other fault first. If none is left, see whether the env's spaces or metadata "
-        "change after it is made; failing that, the fault is the adapter's, so please report it."
-    )
+    fix = f"{REPORT_IT} The exception is an env that changes its spaces after it is made."
     if route == "to_retro":
         baseline, fix = _on_buttons(baseline), _RENDER_FIX
-    _replay_through(route, baseline.subject, baseline.converted, fix)
+    try:
+        _replay_through(route, baseline.subject, baseline.converted, fix)
+    except Failure as failure:
+        if route == "to_retro" and cannot_draw_here(failure.error):
+            raise Skip(f"The env cannot draw on this machine. {failure.error}") from failure
+        raise
     return _rounding(baseline) if route == "to_gymnasium" else ""
 
 
@@ -85,6 +88,7 @@ def check_truncation(baseline: Baseline) -> str:
     for route in ROUTES:
         if route != "to_retro":  # A console has Gymnasium's two flags.
             fix = f"A limit of {limit} steps was put on the env, and did not pass {route} intact."
+            fix = f"{fix} {REPORT_IT}"
             with contextlib.suppress(Skip):
                 _replay_through(route, baseline.subject, trajectory, fix, limit)
     return _hidden_time_limit(episodes)

@@ -8,12 +8,13 @@ import numpy as np
 from ..gym.spaces import space_kind
 from .values import Difference, Words, first_marked
 
-_KEEP_INSIDE = "Keep the value inside the space, or declare the range that the env really has."
+KEEP_INSIDE = "Keep the value inside the space, or declare the range that the env really has."
 _MATCH_LAYOUT = "Build the observation and its space from one description, so that they agree."
 
 
 def _parts(space: Any) -> Mapping[Any, Any] | None:
-    parts = getattr(space, "components", None)  # rllab's Product
+    # gym took a plain list of spaces for a Tuple, and rllab calls one a Product.
+    parts = space if isinstance(space, list | tuple) else getattr(space, "components", None)
     if parts is None and space_kind(space) in ("Dict", "Tuple"):
         parts = space.spaces
     return parts if parts is None or isinstance(parts, Mapping) else dict(enumerate(parts))
@@ -21,6 +22,8 @@ def _parts(space: Any) -> Mapping[Any, Any] | None:
 
 def _contains(space: Any, value: Any) -> bool:
     try:
+        if isinstance(space, list | tuple):
+            return len(space) == len(value) and all(map(_contains, space, value))
         return bool(space.contains(value))
     except (AttributeError, TypeError, ValueError, AssertionError, KeyError, IndexError):
         return False  # Early spaces take for granted that they are given an array.
@@ -37,7 +40,7 @@ def escape(space: Any, value: Any, field: str = "observation") -> tuple[Differen
         return found
     is_whole = isinstance(value, int | np.integer)
     return Difference(field, Words(f"a value in {space}"), value), (
-        _KEEP_INSIDE if is_whole else _MATCH_LAYOUT
+        KEEP_INSIDE if is_whole else _MATCH_LAYOUT
     )
 
 
@@ -64,7 +67,7 @@ def _in_box(box: Any, value: Any, field: str) -> tuple[Difference, str] | None:
     if outside.any():
         index, place = first_marked(field, outside)
         bounds = Words(f"from {box.low[index].item()} to {box.high[index].item()}")
-        fix = "Find where the NaN comes from." if np.isnan(array[index]) else _KEEP_INSIDE
+        fix = "Find where the NaN comes from." if np.isnan(array[index]) else KEEP_INSIDE
         return Difference(place, bounds, np.asarray(value)[index]), fix
     dtype = getattr(box, "dtype", None) or "float64"
     fix = f"Return np.array(..., dtype=np.{dtype}), or give the Box the dtype that is returned."

@@ -7,12 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..gym import convention
+from ..gym.errors import SeveralAgents
 from ..gym.layers import layers, shortest_limit
 from ..gym.limits import TRUNCATED
 from ..gym.reseeding import seed_env
 from ..gym.spaces import space_kind, to_gymnasium_space
 from ..rllab.bridge.incoming import proxy_layers
 from .values import Difference, Words
+
+_FINISH_THE_PORT = (
+    "Return what the API asks for. If the env is half ported, finish or undo the port."
+)
 
 
 class Outcome(NamedTuple):
@@ -28,9 +33,10 @@ class Outcome(NamedTuple):
 class BrokenConvention(Exception):
     """The env returned something with which no caller could go on."""
 
-    def __init__(self, field: str, expected: str, result: Any) -> None:
-        actual = f"{len(result)} results" if isinstance(result, tuple) else type(result).__name__
-        self.difference = Difference(field, Words(expected), Words(actual))
+    def __init__(self, field: str, expected: str, result: Any, fix: str = _FINISH_THE_PORT) -> None:
+        kind = f"{len(result)} results" if isinstance(result, tuple) else type(result).__name__
+        actual = result if isinstance(result, Words) else Words(kind)
+        self.difference, self.fix = Difference(field, Words(expected), actual), fix
 
 
 def seed_global_generators(seed: int) -> None:
@@ -108,11 +114,18 @@ class Driver:
         self.complaint = self.complaint or Difference(field, Words(expected), actual)
 
     def _flag(self, field: str, flag: Any) -> bool:
+        if isinstance(flag, list | tuple | dict) or np.size(flag) > 1:
+            raise SeveralAgents.of(self.env, f"its step() gave {flag!r} for `{field}`")
         if not (isinstance(flag, int | np.integer | np.bool_) and flag in (0, 1)):
             self._complain(field, "True or False", flag)
         return bool(flag)
 
     def _reward(self, reward: Any) -> Any:
+        if isinstance(reward, dict | list | tuple) and len(reward) > 1:
+            self._complain(
+                "reward", "one finite number; for several agents, see to_pettingzoo", reward
+            )
+            return reward
         number = np.asarray(reward)
         if number.dtype.kind not in "biuf" or number.ndim or not np.isfinite(number):
             self._complain("reward", "one finite number", reward)
@@ -154,7 +167,8 @@ class OldGymDriver(Driver):
 
 def _pair_or_none(space: Any) -> Any:
     """Only where observations are tuples can one be mistaken for `(observation, info)`."""
-    return to_gymnasium_space(space) if space_kind(space) == "Tuple" else None
+    is_tuple = space_kind(space) == "Tuple" or isinstance(space, list | tuple)
+    return to_gymnasium_space(space) if is_tuple else None
 
 
 class RllabDriver(Driver):

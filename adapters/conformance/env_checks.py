@@ -3,17 +3,21 @@
 import contextlib
 import copy
 import dataclasses
+import io
 import pickle
 import random
+from collections.abc import Callable
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
 from ..gym.goals import goal_rewards, has_goals
+from ..retro.gamepad.snapshots import ClassKeepingPickler
 from .baseline import Baseline
+from .blame import REPORT_IT
 from .drivers import Driver
-from .report import Failure, Skip
+from .report import GYMPORT, Failure, Skip
 from .subject import closing
 from .trajectory import Place, Trajectory, outcomes, replay, reporting
 from .values import Comparison, snapshot
@@ -21,7 +25,7 @@ from .values import Comparison, snapshot
 # compute_reward sees goals that have been rounded to float32.
 _GOAL_TOLERANCE = 1e-6
 
-_USES_GLOBALS = (
+USES_GLOBALS = (
     "The env draws from np.random or random, which its seed does not reach. Draw from "
     "self.np_random, and seed that in reset(seed=...) or, under old gym, in seed()."
 )
@@ -46,7 +50,7 @@ def check_seeding(baseline: Baseline) -> str:
     # rllab's way to seed is through the global generators, so its driver overrides this one.
     other_seed = trajectory.seed + 1
     with subject.direct(global_seed=None if subject.api == "rllab" else other_seed) as driver:
-        replay(driver, trajectory, _USES_GLOBALS, global_seed=other_seed)
+        replay(driver, trajectory, USES_GLOBALS, global_seed=other_seed)
         replay(driver, trajectory, _REMEMBERS)
         remarks = []
         with contextlib.suppress(Failure):
@@ -62,7 +66,10 @@ def check_pickling(baseline: Baseline) -> str:
     trajectory = baseline.converted
     _go_on_in_copies(baseline, 0)
     with baseline.subject.as_gymnasium() as env:
-        if b"_ezpickle_args" in cloudpickle.dumps(env):  # At any depth, such as under a seat.
+        pickled = cloudpickle.dumps(env)
+        # The bridge builds an rllab env anew if it holds a simulator, such as a Box2D world.
+        is_rebuilt = baseline.subject.api == "rllab" and b"live_env" not in pickled
+        if is_rebuilt or b"_ezpickle_args" in pickled:  # At any depth, such as under a seat.
             return "It pickles as its constructor's arguments, so a copy starts afresh."
     longest = max(trajectory.episodes(), key=len)
     middle = longest[len(longest) // 2].place
@@ -78,8 +85,13 @@ def _go_on_in_copies(baseline: Baseline, split: int) -> None:
         _play(Driver(env), before)
         copies = []
         for name, duplicate in ("pickle", _through_pickle), ("deepcopy", copy.deepcopy):
-            with reporting(place, f"{name}(env)", _UNPICKLABLE):
-                copies.append(duplicate(env))
+            try:
+                with reporting(place, f"{name}(env)", _UNPICKLABLE):
+                    copies.append(duplicate(env))
+            except Failure as failure:
+                if _copies_without_adapter(baseline, before, duplicate):
+                    failure.fault = dataclasses.replace(failure.fault, fix=REPORT_IT, blame=GYMPORT)
+                raise
             copies_open.enter_context(closing(copies[-1]))
         numpy_state, python_state = np.random.get_state(), random.getstate()
         # The original goes first, to expose a copy that still shares something with it.
@@ -90,8 +102,21 @@ def _go_on_in_copies(baseline: Baseline, split: int) -> None:
             replay(Driver(twin), after, _COPY_DIFFERS)
 
 
+def _copies_without_adapter(
+    baseline: Baseline, before: Trajectory, duplicate: Callable[[Any], Any]
+) -> bool:
+    with contextlib.suppress(Exception), baseline.subject.direct() as driver:
+        _play(driver, before)
+        with closing(duplicate(driver.env)):
+            return True
+    return False
+
+
 def _through_pickle(env: Any) -> Any:
-    return pickle.loads(cloudpickle.dumps(env))  # As worker processes receive an env.
+    """As worker processes receive an env."""
+    stream = io.BytesIO()
+    ClassKeepingPickler(stream).dump(env)
+    return pickle.loads(stream.getvalue())
 
 
 def _play(driver: Driver, trajectory: Trajectory) -> None:

@@ -5,13 +5,17 @@ import textwrap
 from typing import Any
 
 PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
+ENV, GYMPORT = "env", "gymport"
 
 _WIDTH = 100
 
 
 @dataclasses.dataclass(frozen=True)
 class Fault:
-    """The first thing that went wrong. Episodes count from 1, and step 0 is the reset."""
+    """The first thing that went wrong. Episodes count from 1, and step 0 is the reset.
+
+    `blame` is "env", or "gymport" where an adapter fails on a sound env.
+    """
 
     episode: int
     step: int
@@ -19,21 +23,28 @@ class Fault:
     expected: str
     actual: str
     fix: str
+    blame: str = ENV
 
 
 @dataclasses.dataclass(frozen=True)
 class Result:
-    """One row. The `remark` says why it was skipped, or what to know although it passed."""
+    """One row. The `remark` says why it was skipped, or what to know although it passed.
+
+    A row that fails only because another does is skipped, and `follows_from` names that other.
+    """
 
     check: str
     claim: str
     status: str
     remark: str = ""
     fault: Fault | None = None
+    follows_from: str | None = None
 
 
 @dataclasses.dataclass(frozen=True)
 class Report:
+    """All rows for one env. `report["seeding"]` is one of them, and `str(report)` the table."""
+
     target: str
     api: str | None  # None if the env could not be made.
     role: str | None
@@ -98,7 +109,8 @@ def _paragraph(check: str, fault: Fault) -> str:
         )
         for label, text in parts.items()
     ]
-    return "\n".join([f"{check}: episode {fault.episode}, {when}, {fault.field}", *lines])
+    whose = "" if fault.blame == ENV else " (a fault of gymport's)"
+    return "\n".join([f"{check}: episode {fault.episode}, {when}, {fault.field}{whose}", *lines])
 
 
 class ConformanceError(AssertionError):
@@ -108,10 +120,10 @@ class ConformanceError(AssertionError):
 
 
 class Failure(Exception):
-    """Ends a check that has found a fault."""
+    """Ends a check that has found a fault. `error` is the exception that the fault consists in."""
 
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
+    def __init__(self, fault: Fault, error: BaseException | None = None) -> None:
+        self.fault, self.error = fault, error
 
 
 class Skip(Exception):

@@ -11,8 +11,9 @@ from gymport.envs.errors import UsageError
 from ..convert import to_gym, to_rllab
 from ..retro import to_retro
 from ..rllab.bridge.space_conversion import UnsupportedSpace, translate
-from .drivers import Driver, OldGymDriver, Outcome, RllabDriver
+from .drivers import BrokenConvention, Driver, OldGymDriver, Outcome, RllabDriver
 from .report import Skip
+from .values import Words
 
 # Drawing takes a hundred times as long as a step of a small env.
 _STEPS_PER_PICTURE = 25
@@ -48,7 +49,7 @@ class ThroughRetro(Driver):
     def __init__(self, env: gymnasium.Env) -> None:
         try:
             super().__init__(to_retro(env))
-        except (UsageError, gymnasium.error.DependencyNotInstalled) as error:
+        except UsageError as error:
             raise Skip(str(error)) from error
 
     def _reset(self, seed: int | None) -> Outcome:
@@ -63,7 +64,8 @@ class ThroughRetro(Driver):
     def _behind_the_screen(self, outcome: Outcome) -> Outcome:
         picture, space = outcome.observation, self.env.observation_space
         if picture is not None and (picture.shape, picture.dtype) != (space.shape, space.dtype):
-            raise ValueError(f"The picture was {space.shape}, and is now {picture.shape}")
+            wanted, given = (f"{one.dtype} of shape {one.shape}" for one in (space, picture))
+            raise BrokenConvention("render()", wanted, Words(given), "Draw every frame alike.")
         return outcome._replace(observation=self.env.variables()["observation"])
 
 

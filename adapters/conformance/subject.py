@@ -10,16 +10,17 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.envs.errors import UsageError
 from gymport.envs.settings import whole_number
 
 from ..convert import detect_api, to_gymnasium
 from ..gym import make_gymnasium
 from ..gym.incoming import FromGym
 from ..targets import build, find_factory
+from .blame import raise_if_lacking
 from .drivers import Driver, OldGymDriver, RllabDriver, seed_global_generators
 from .report import Failure
-from .trajectory import Place, reporting
+from .trajectory import CHECK_A_SEAT, Place, reporting
 
 Target = str | Callable[..., Any]
 
@@ -56,14 +57,12 @@ class Subject:
                 self.action_space, self.observation_space = env.action_space, env.observation_space
                 self.why_no_pictures = _why_no_pictures(env)
         except Failure as failure:
-            cause = failure.__cause__
-            if isinstance(cause, UsageError | MissingDependency):
+            if failure.fault.fix == CHECK_A_SEAT:
+                self.api = self.api or "gym"
+            cause = failure.error
+            if isinstance(cause, UsageError):
                 raise cause from None
-            is_missing = isinstance(
-                cause, ModuleNotFoundError | gymnasium.error.DependencyNotInstalled
-            )
-            if is_missing:
-                raise MissingDependency(f"{self.name} needs a package: {cause}") from cause
+            raise_if_lacking(self.name, failure)
             if isinstance(cause, TypeError) and any(
                 f"argument {k!r}" in str(cause) for k in self.settings
             ):

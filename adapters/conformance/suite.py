@@ -15,13 +15,15 @@ from ..common.streams import PrivateStreams
 from . import reference
 from .adapter_checks import check_route, check_truncation
 from .baseline import Baseline
+from .blame import explained, raise_if_lacking
+from .causes import consequences
 from .direct import LEAST_EPISODES, MAX_BYTES, random_actions
 from .env_checks import check_goals, check_pickling, check_seeding
 from .reference import MAX_SEED, PathLike, Reference
 from .report import FAILED, PASSED, SKIPPED, ConformanceError, Failure, Report, Result, Skip
 from .routes import ROUTES
 from .subject import Subject, Target
-from .trajectory import Place, replay, reporting
+from .trajectory import CHECK_A_SEAT, Place, replay, reporting
 from .values import Comparison, show
 from .vectorising import check_vectorising
 
@@ -103,15 +105,29 @@ def _names(given: Collection[str], known: Collection[str]) -> list[str]:
     return names
 
 
-def _run_check(name: str, row: tuple[str, Check], baseline: Baseline) -> Result:
-    claim, check = row
-    try:
-        with reporting(Place(), name):
-            return Result(name, claim, PASSED, check(baseline) or "")
-    except Skip as skip:
-        return Result(name, claim, SKIPPED, str(skip))
-    except Failure as failure:
-        return Result(name, claim, FAILED, fault=failure.fault)
+def _run_rows(
+    rows: Mapping[str, tuple[str, Check]], order: Iterable[str], baseline: Baseline
+) -> list[Result]:
+    results: dict[str, Result] = {}
+    failures: dict[str, Failure] = {}
+    for name in order:
+        claim, check = rows[name]
+        try:
+            if "steps" in failures and failures["steps"].fault.fix == CHECK_A_SEAT:
+                raise Skip("The env has several agents.")
+            with reporting(Place(), name):
+                results[name] = Result(name, claim, PASSED, check(baseline) or "")
+        except Skip as skip:
+            results[name] = Result(name, claim, SKIPPED, str(skip))
+        except Failure as failure:
+            raise_if_lacking(baseline.subject.name, failure)
+            failures[name] = failure
+            fault = explained(failure, directly=name in ("steps", "seeding", "against"))
+            results[name] = Result(name, claim, FAILED, fault=fault)
+    for name, cause in consequences(failures).items():
+        remark = f"It cannot pass while {cause} fails."
+        results[name] = Result(name, rows[name][0], SKIPPED, remark, follows_from=cause)
+    return list(results.values())
 
 
 def run_checks(
@@ -155,11 +171,11 @@ def run_checks(
         try:
             subject.identify()
         except Failure as failure:
-            results = [Result("steps", rows["steps"][0], FAILED, fault=failure.fault)]
+            results = [Result("steps", rows["steps"][0], FAILED, fault=explained(failure, True))]
         else:
             choose = random_actions(subject.action_space, subject.seed)
             baseline = Baseline(subject, choose, episodes, max_steps)
-            results = [_run_check(name, rows[name], baseline) for name in progress(list(rows))]
+            results = _run_rows(rows, progress(list(rows)), baseline)
             if record is not None:
                 results.append(_record(record, baseline))
             lengths = [len(episode) - 1 for episode in baseline.run.trajectory.episodes()]
@@ -192,8 +208,9 @@ def check_conformance(
     known = _names(known_faults, CHECKS)
     report = run_checks(target, settings, **options)
     problems = [f"{name} failed" for name in report.faults if name not in known]
+    failing = {result.check for result in report.results if result.fault or result.follows_from}
     problems += [
-        f"{name} is in known_faults but did not fail" for name in known if name not in report.faults
+        f"{name} is in known_faults but did not fail" for name in known if name not in failing
     ]
     if problems:
         error = ConformanceError(f"{', '.join(problems)}\n\n{report}")

@@ -3,18 +3,23 @@
 import contextlib
 import copy
 import dataclasses
-import traceback
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import gymnasium
 
+from ..gym.errors import SeveralAgents
 from ..gym.limits import TRUNCATED
+from .blame import REPORT_IT, described
 from .containment import rounded
 from .drivers import BrokenConvention, Driver, Outcome, seed_global_generators
-from .report import Failure, Fault, Skip
+from .report import ENV, GYMPORT, Failure, Fault, Skip
 from .values import MISSING, Comparison, Difference, Words, show, snapshot
+
+CHECK_A_SEAT = (
+    "These checks play one agent. Write a function that returns "
+    "gymport.adapters.to_pettingzoo(env), and check that, choosing the agent with --role."
+)
 
 
 class Place(NamedTuple):
@@ -23,9 +28,12 @@ class Place(NamedTuple):
     episode: int = 1
     step: int = 0
 
-    def failure(self, difference: Difference, fix: str) -> Failure:
+    def failure(
+        self, difference: Difference, fix: str, error: BaseException | None = None
+    ) -> Failure:
         field, expected, actual = difference
-        return Failure(Fault(self.episode, self.step, field, show(expected), show(actual), fix))
+        blame = GYMPORT if REPORT_IT in fix else ENV
+        return Failure(Fault(*self, field, show(expected), show(actual), fix, blame), error)
 
 
 class Moment(NamedTuple):
@@ -81,21 +89,20 @@ class Trajectory:
 
 
 @contextlib.contextmanager
-def reporting(place: Place, call: str, fix: str | None = None) -> Iterator[None]:
-    """Turn whatever the env raises into a fault at this place."""
+def reporting(place: Place, call: str, fix: str = "") -> Iterator[None]:
+    """Turn whatever is raised into a fault at this place. `fix` holds if the env did not raise."""
     try:
         yield
     except (Failure, Skip):
         raise
     except BrokenConvention as error:
-        fix = "Return what the API asks for. If the env is half ported, finish or undo the port."
-        raise place.failure(error.difference, fix) from error
+        raise place.failure(error.difference, error.fix) from error
+    except SeveralAgents as error:
+        found = Difference("agents", Words("one agent"), Words("several agents"))
+        raise place.failure(found, CHECK_A_SEAT) from error
     except (Exception, SystemExit) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        source = f"{Path(frame.filename).name}, line {frame.lineno}"
-        raised = Words(f"{type(error).__name__}: {error} ({source})")
-        fix = fix or f"Mend the code that raises, in {source}. The same seed brings it back."
-        raise place.failure(Difference(call, Words("no exception"), raised), fix) from error
+        found = Difference(call, Words("no exception"), Words(described(error)))
+        raise place.failure(found, fix, error) from error
 
 
 def call_at(place: Place) -> str:

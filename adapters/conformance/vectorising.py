@@ -17,13 +17,14 @@ from .values import Comparison, Difference, Words, show, snapshot
 # An info value may be packed as float32, if another env's is.
 _INFO_TOLERANCE = 1e-6
 
-_SHARES_STATE = (
+SHARES_STATE = (
     "A second env in the process changes this one's results. Keep state on the instance, not in "
     "the class or the module, and draw from self.np_random, not from np.random or random."
 )
+BATCH_DTYPE = "A batch has the space's dtype. Return that dtype."
 _BATCHES = (
-    "A batch needs the same shapes from both envs. If the env itself raised, the two share "
-    "something, such as a file or a simulator."
+    "Gymnasium could not put two envs' results into one batch. Give each result the same shape "
+    "and type on every step, and in every copy of the env."
 )
 _ONE_TYPE = (
     "A vector env packs each info key into one array, typed by the first env's value. Give the "
@@ -69,7 +70,7 @@ class _Follower(gymnasium.Wrapper):
         if self.to_come:
             self.place, _, expected = self.to_come.pop()
             if found := self.trajectory.difference(expected, self.latest, Comparison()):
-                raise self.place.failure(found, _SHARES_STATE)
+                raise self.place.failure(found, SHARES_STATE)
         return outcome
 
 
@@ -103,7 +104,7 @@ def _check_batch(vector: Any, pair: tuple[_Follower, _Follower], actions: Any) -
         raise
     row = snapshot(next(iter(iterate(vector.observation_space, result[0]))))
     if found := Comparison().first("observation", leader.latest.observation, row):
-        raise leader.place.failure(found, "A batch has the space's dtype. Return that dtype.")
+        raise leader.place.failure(found, BATCH_DTYPE)
     for index, follower in enumerate(pair):
         for key, value in follower.latest.info.items():
             packed = result[-1].get(key)

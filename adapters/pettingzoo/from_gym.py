@@ -103,8 +103,10 @@ class FromMultiAgentGym(pettingzoo.ParallelEnv):
     def _try_reset(self) -> list[Any]:
         """Find the agents, on a copy if there can be one, since a reset may use up data."""
         trial = self._bare
-        with suppress(Exception):  # A native object may refuse with any kind of error.
-            trial = copy.deepcopy(trial)
+        # A copy that tidies up when it is dropped might shut what the original needs too.
+        if not any(hasattr(type(layer), "__del__") for layer in layers(trial)):
+            with suppress(Exception):  # A native object may refuse with any kind of error.
+                trial = copy.deepcopy(trial)
         with PrivateStreams(0):
             return observed_agents(self.gym_env, self._split_start(trial.reset())[0])
 

@@ -14,7 +14,7 @@ from gymport.envs.errors import UsageError
 from ...convert import detect_api, to_gymnasium
 from ..console import MAX_PLAYERS, Console, Outcome
 from .buttons import Gamepad, keys_for
-from .snapshots import freeze, thaw
+from .snapshots import freeze, thaw, tidies_up_when_dropped
 
 DEFAULT_FPS = 30
 
@@ -72,7 +72,7 @@ class EnvConsole(Console):
         """Draw a first frame, on a copy if there can be one, since a reset may use up data."""
         untouched = self.game
         try:
-            self.game = thaw(freeze(untouched))
+            self.game = untouched if tidies_up_when_dropped(untouched) else thaw(freeze(untouched))
         except Exception:  # Some envs fail only as they are unpickled.
             self.game = untouched
         self._restart(None, None)

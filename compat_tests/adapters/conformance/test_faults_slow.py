@@ -32,8 +32,6 @@ FAULTS = {
     "class state": ("vectorising", LATE, "reward", ".", ".", "not in the class"),
 }
 
-ALSO_BROKEN = {"wrong shape": {"vectorising"}, "class state": {"pickling"}}
-
 every_api = pytest.mark.parametrize("api", WALKS)
 
 
@@ -50,7 +48,7 @@ def test_a_fault_is_located(api, fault):
     assert (found.episode, found.step, found.field) == (1, step, field)
     assert expected in found.expected and actual in found.actual and fix in found.fix
     assert found.expected != found.actual
-    assert set(report.faults) - {name} <= ALSO_BROKEN.get(fault, set()), str(report)
+    assert list(report.faults) == [name] and found.blame == "env", str(report)
 
 
 @every_api
@@ -66,7 +64,8 @@ def test_only_rllab_may_draw_from_the_global_generator(api):
     if api == "rllab":
         assert report.passed, str(report)
     else:
-        assert set(report.faults) == {"seeding", "vectorising"}
+        assert list(report.faults) == ["seeding"]
+        assert report["vectorising"].follows_from == "seeding"
         assert report.faults["seeding"].step == LATE
         assert "np.random" in report.faults["seeding"].fix
 
@@ -198,8 +197,8 @@ def test_an_adapter_that_changes_a_number_is_caught(monkeypatch):
         return gymnasium.wrappers.TransformReward(to_gymnasium(*arguments), np.float32)
 
     monkeypatch.setattr("gymport.adapters.conformance.subject.to_gymnasium", lossy)
-    found = check(GymWalk).faults["to_gymnasium"]
-    assert (found.step, found.field) == (1, "reward")
+    ((name, found),) = check(GymWalk).faults.items()
+    assert (name, found.step, found.field, found.blame) == ("to_gymnasium", 1, "reward", "gymport")
 
 
 def test_an_adapter_that_loses_a_truncation_is_caught(monkeypatch):
@@ -213,7 +212,7 @@ def test_an_adapter_that_loses_a_truncation_is_caught(monkeypatch):
     monkeypatch.setattr(ToRllab, "step", step)
     found = check(GymnasiumWalk).faults["truncation"]
     assert (found.step, found.field, found.actual) == (LENGTH - 1, "terminated", "True")
-    assert "to_rllab" in found.fix
+    assert "to_rllab" in found.fix and found.blame == "gymport"
 
 
 def test_large_observations_shorten_the_run(monkeypatch):

@@ -12,6 +12,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils import EzPickle
 
 from compat_tests.support import ROOT, framework
+from gymport.adapters import to_gym
 from gymport.adapters.retro import ButtonDiscretizer, is_retro_game, make_retro, to_retro
 from gymport.envs.errors import UsageError
 from gymport.envs.registry import core_ids
@@ -157,6 +158,29 @@ def test_a_bad_action_names_the_space_and_moves_nothing(action):
         with pytest.raises(UsageError, match=r"outside MultiBinary\(3\)"):
             console.step(given)
     assert console.game.actions == []
+
+
+def test_copying_an_env_leaves_its_class_alone():
+    reward = 1.0
+
+    class Tuned(Counter):
+        def step(self, action):
+            self.reward = reward
+            return super().step(action)
+
+    console = to_retro(Tuned())
+    console.reset()
+    console.set_state(console.get_state())
+    reward = 5.0
+    assert console.step([0, 0, 0])[1] == 5
+
+
+def test_an_old_gym_env_goes_on_a_gamepad_as_it_is():
+    old = to_gym(Counter())
+    old.seed(0)
+    console = to_retro(old)
+    assert console.reset()[0].shape == (20, 30, 3)
+    assert console.step([0, 0, 1])[1] == 1
 
 
 def test_what_cannot_be_a_console_is_refused():
