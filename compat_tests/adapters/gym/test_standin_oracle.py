@@ -1,6 +1,7 @@
 """The same code under the stand-in and under the real gym that it stands in for."""
 
 import functools
+import pprint
 from collections import OrderedDict
 
 import numpy as np
@@ -48,7 +49,8 @@ def test_the_vector_envs_of_later_releases(minor):
         unchecked = {"disable_env_checker": True} if minor > 23 else {}  # It fails on NumPy 2.
         env = gym.vector.make("CartPole-v1", 2, asynchronous=False, wrappers=limit, **unchecked)
         env.action_space.seed(1)
-        return env.reset(seed=2), [env.step(env.action_space.sample()) for _ in range(7)]
+        rows = env.reset(seed=2), [env.step(env.action_space.sample()) for _ in range(7)]
+        return pprint.pformat(rows)  # NumPy cannot compare arrays of arrays.
 
     assert_same(both(scenario, minor))
 
