@@ -167,7 +167,7 @@ def find_factory(target: str) -> Factory | None:
 
         legacy_imports()
     # A run may be kept in a folder that is called after its env.
-    if path is None or (path.is_dir() and re.search(r"-v\d+$", target) and not _snapshot(path)):
+    if path is None or (path.is_dir() and not _snapshot(path)):
         return None
     if snapshot := _snapshot(path):
         from .rllab.experiments.snapshots.replay import load_env

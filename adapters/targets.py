@@ -24,7 +24,8 @@ def is_emulated(target: str) -> bool:
     """Whether this names one of stable-retro's games."""
     from .retro import is_retro_game
 
-    return existing_path(target) is None and is_retro_game(target)
+    path = existing_path(target)  # A game's states and movies may lie in a folder of its name.
+    return (path is None or path.is_dir()) and is_retro_game(target)
 
 
 def _make_console(game: str, /, **settings: Any) -> Any:

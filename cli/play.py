@@ -58,7 +58,7 @@ def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
     if options["text"] and options["out"]:
         raise click.UsageError("Give --text or --out, not both.")
     try:
-        if gamepad or is_emulated(target):
+        if gamepad or (is_emulated(target) and not find_subject(target, {}).policy):
             returns = _play_console(target, **options)
         else:
             returns = _play_env(target, **options)

@@ -73,6 +73,7 @@ def _origin(name: str) -> Any:
 def _check_is_env(name: str) -> None:
     """An id may have a slash too, as `ALE/Pong-v5` has, but then it names no folder."""
     from gymport.adapters.common.naming import existing_path, names_code
+    from gymport.adapters.targets import is_emulated
     from gymport.agents.loaders import holds_no_policy, loader_of
     from gymport.envs.errors import UsageError
 
@@ -82,7 +83,8 @@ def _check_is_env(name: str) -> None:
             f"{name} is {loader.kind}, which does not say what env it is for. Name the env, and "
             f"add --policy {name}"
         )
-    if names_code(name) or (re.search(r"-v\d+$", name) and not (path and path.is_file())):
+    is_id = re.search(r"-v\d+$", name) or is_emulated(name)
+    if names_code(name) or (is_id and not (path and path.is_file())):
         return
     if path:
         raise holds_no_policy(name)

@@ -239,8 +239,10 @@ def test_every_command_takes_a_game_from_a_file(result):
     assert result("eval", "mine.py:game", "--policy", "random")["role"] == "defender"
 
 
-def test_eval_takes_a_retro_game(result):
+def test_eval_takes_a_retro_game(result, tmp_path):
     framework("stable_retro")
+    for name in "Airstriker-Genesis", "random":  # Folders without a policy hide nothing.
+        (tmp_path / name).mkdir()
     shared = "Airstriker-Genesis", "--policy", "random", "--episodes", 1, "--max-steps", 700
     [[played]] = result("play", *shared, "--out", "a.png")["returns"]
     assert result("eval", *shared)["mean_return"] == played > 0
