@@ -2,13 +2,16 @@
 
 import functools
 import warnings
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pytensor
 from pytensor.compile import SharedVariable, executor
 from pytensor.compile.maker import FunctionMaker
 from pytensor.compile.mode import Mode
 from pytensor.link.basic import Container
+from pytensor.tensor.type import TensorType
 
 from .backend.linker import NumPyLinker
 
@@ -24,6 +27,20 @@ class In(pytensor.In):
         self.default = None if is_storage else value
 
 
+def _converter(cell: Container) -> Callable[[Any], Any]:
+    """Makes an argument into what its input takes, or raises."""
+    kind = cell.type
+    general = functools.partial(kind.filter, strict=cell.strict, allow_downcast=cell.allow_downcast)
+    if cell.strict or not cell.allow_downcast or type(kind) is not TensorType or any(kind.shape):
+        return general
+
+    def convert(value: Any) -> Any:
+        array = np.asarray(value, kind.numpy_dtype)
+        return array if array.ndim == kind.ndim else general(value)
+
+    return convert
+
+
 class Function(executor.Function):
     """PyTensor's function, with a short way through the checks for the usual kind of call."""
 
@@ -31,14 +48,14 @@ class Function(executor.Function):
         super().__init__(*args, **kwargs)
         given = [cell for cell in self.input_storage if not cell.implicit]
         plain = all(cell.required for cell in given) and not self._potential_aliased_input_groups
-        self._given = given if plain else None
+        self._given = [(cell.storage, _converter(cell)) for cell in given] if plain else None
         self.fn = self.vm
 
     def _validate_inputs(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         if self._given is not None and len(args) == len(self._given) and not kwargs:
             try:
-                for cell, value in zip(self._given, args, strict=True):
-                    cell.storage[0] = cell.type.filter(value, cell.strict, cell.allow_downcast)
+                for (storage, convert), value in zip(self._given, args, strict=False):
+                    storage[0] = convert(value)
                 return
             except (TypeError, ValueError):
                 pass  # The long way fails too, and names the argument.

@@ -151,3 +151,8 @@ def test_an_old_program_is_told_of_the_flag(tmp_path, line, requirements, flags,
     assert run.returncode == 0, run.stderr
     assert run.stderr.count("--torch1") == bool(sign)
     assert (sign or "") in run.stderr
+
+
+def test_the_first_item_of_a_loss_is_its_number(tmp_path):
+    (tmp_path / "train.py").write_text("import torch\nprint(torch.ones(3).sum().data[0])\n")
+    assert run_gymport("run", "train.py", cwd=tmp_path).stdout == "3.0\n"

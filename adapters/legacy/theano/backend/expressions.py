@@ -45,6 +45,13 @@ def _operands(node: Apply, names: Names, bind: Bind) -> list[str]:
     ]
 
 
+def _filled(shape: tuple[int, ...], value: np.ndarray) -> np.ndarray:
+    """`np.full`, in half its time."""
+    array = np.empty(shape, value.dtype)
+    array[...] = value
+    return array
+
+
 def _ufunc(op: scalar.ScalarOp) -> np.ufunc | None:
     if type(op) in _CHAINS:
         return _CHAINS[type(op)]
@@ -61,7 +68,7 @@ def elementwise(node: Apply, names: Names, bind: Bind, spare: Container[Variable
     if isinstance(kind, scalar.Cast):
         return f"{names[0]}.astype({dtype})"
     if isinstance(kind, scalar.Second):
-        return f"np.full(np.broadcast({names[0]}, {names[1]}).shape, {names[1]}, {dtype})"
+        return f"{bind(_filled)}(np.broadcast({names[0]}, {names[1]}).shape, {names[1]})"
     first, *rest = operands = _operands(node, names, bind)
     if isinstance(kind, scalar.Switch):
         return f"np.where({', '.join(operands)}).astype({dtype}, copy=False)"
@@ -160,7 +167,7 @@ def _(op: basic.MakeVector, node: Apply, names: Names, bind: Bind) -> str:
 
 @expression.register
 def _(op: basic.Alloc, node: Apply, names: Names, bind: Bind) -> str:
-    return f"np.full([{', '.join(names[1:])}], {names[0]})"
+    return f"{bind(_filled)}(({''.join(f'{name}, ' for name in names[1:])}), {names[0]})"
 
 
 @expression.register

@@ -1,0 +1,88 @@
+"""`gymport run --python2`."""
+
+import shutil
+
+import pytest
+
+from compat_tests.support import DATA, framework, run_gymport
+
+framework("fissix")
+
+
+def run(folder, source, *flags):
+    (folder / "main.py").write_text(source)
+    return run_gymport("run", *flags, "main.py", cwd=folder)
+
+
+def test_a_project_prints_what_python_2_printed_and_stays_as_it_is(tmp_path):
+    project = shutil.copytree(DATA / "python2", tmp_path / "project")
+    sources = {file: file.read_bytes() for file in project.rglob("*.py")}
+    for _ in "converted", "cached":
+        result = run_gymport("run", "--python2", "tour.py", cwd=project)
+        assert result.stdout == (project / "tour.txt").read_text(), result.stderr
+    assert {file: file.read_bytes() for file in project.rglob("*.py")} == sources
+
+
+ARRAYS = """
+import multiprocessing
+import numpy as np
+
+def half(n):
+    return n / 2
+
+if __name__ == "__main__":
+    counts = alias = np.arange(4)
+    counts /= 2
+    print alias.tolist(), (np.arange(3) / 2).tolist(), np.int64(7) / 2, (np.ones(1) / 2).tolist()
+    print multiprocessing.get_context("spawn").Pool(1).map(half, [7])
+"""
+
+
+def test_arrays_and_workers_divide_as_they_did(tmp_path):
+    result = run(tmp_path, ARRAYS, "--python2")
+    assert result.stdout == "[0, 0, 1, 1] [0, 0, 1] 3 [0.5]\n[3]\n", result.stderr
+
+
+FAILING = """\
+def norm((x, y)):
+    print "a", \\
+        "b"
+    return x / y
+
+print norm((1, 0))
+"""
+
+
+def test_a_traceback_has_the_users_lines(tmp_path):
+    result = run(tmp_path, FAILING, "--python2")
+    assert result.returncode == 1
+    assert '"main.py", line 6, in <module>\n    print norm((1, 0))\n' in result.stderr
+    assert '"main.py", line 4, in norm\n    return x / y\n' in result.stderr
+
+
+def test_a_syntax_error_is_reported_at_its_own_line(tmp_path):
+    result = run(tmp_path, "print 1\nx = = 2\n", "--python2")
+    assert '"main.py", line 2' in result.stderr
+    assert "SyntaxError" in result.stderr
+
+
+def test_a_module_that_only_python_3_takes_keeps_its_meaning(tmp_path):
+    (tmp_path / "newer.py").write_text("print(1 / 2, end='!')\n")
+    (tmp_path / "newest.py").write_text("half = f'{1 / 2}'\n")
+    result = run(tmp_path, "import newer, newest\nprint newest.half, 1 / 2\n", "--python2")
+    assert result.stdout == "0.5!0.5 0\n", result.stderr
+
+
+def test_without_the_flag_the_error_in_a_module_names_it(tmp_path):
+    (tmp_path / "old.py").write_text("print 'hello'\n")
+    result = run(tmp_path, "import old\n")
+    assert result.returncode == 1
+    assert "gymport run --python2" in result.stderr
+
+
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_other_line_ends_and_a_byte_order_mark_are_read(tmp_path, newline):
+    lines = "\ufeffif 1:", "\tprint 'é', 7 / 2"
+    (tmp_path / "main.py").write_bytes(newline.join(lines).encode())
+    result = run_gymport("run", "--python2", "main.py", cwd=tmp_path)
+    assert result.stdout == "é 3\n", result.stderr
