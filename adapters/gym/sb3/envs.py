@@ -6,12 +6,13 @@ from typing import Any
 
 import gymnasium
 
-from ..convention import fixed_render_mode
+from ..convention import api_name, fixed_render_mode
 from ..drawing import new_metadata
 from ..incoming import FromGym
 from ..layers import held, layers
 from ..limits import TRUNCATED
 from ..release import since
+from ..reseeding import seed_method
 from ..standin import core
 
 
@@ -37,6 +38,12 @@ class ForSb3(FromGym):
     def _bind(self) -> None:
         super()._bind()
         self._cast_observation = lambda observation: observation
+        if self._gym_api in ("0.9", "0.21") and seed_method(self._bare):
+            self._reset_arguments.discard("seed")  # SB3 1 called seed(), which wrappers override.
+
+    @property
+    def _gym_api(self) -> str:
+        return api_name(self.gym_env).removeprefix("gym ")
 
     def __getattr__(self, name: str) -> Any:
         if name in ("env", "seed") and "gym_env" in vars(self):

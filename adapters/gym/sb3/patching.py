@@ -88,6 +88,49 @@ def hindsight_options(patches: Patches, module: Any) -> None:
         original(*args, **kwargs)
 
 
+def evaluation_options(patches: Patches, sb3: Any) -> None:
+    """SB3 1 evaluated during `learn` by itself, where SB3 2 wants an `EvalCallback`."""
+    for name in "A2C", "DDPG", "DQN", "PPO", "SAC", "TD3":
+        _around(patches, getattr(sb3, name), "__init__")(_make_model)
+        _around(patches, getattr(sb3, name), "learn")(_learn)
+
+
+def _make_model(
+    original: Any, model: Any, *args: Any, create_eval_env: bool = False, **kwargs: Any
+) -> None:
+    original(model, *args, **kwargs)
+    env = args[1] if len(args) > 1 else kwargs.get("env")
+    if create_eval_env and isinstance(env, str):
+        model.eval_env_id = env
+
+
+def _learn(
+    original: Any,
+    model: Any,
+    total_timesteps: int,
+    callback: Any = None,
+    *args: Any,
+    eval_env: Any = None,
+    eval_freq: int = -1,
+    n_eval_episodes: int = 5,
+    eval_log_path: str | None = None,
+    **kwargs: Any,
+) -> Any:
+    from stable_baselines3.common import base_class, callbacks
+
+    eval_env = eval_env or getattr(model, "eval_env_id", None)
+    if eval_env is not None and eval_freq > 0:
+        eval_env = model._wrap_env(base_class.maybe_make_env(eval_env, 0), model.verbose)
+        if model.seed is not None:
+            eval_env.seed(model.seed)
+        paths = {"log_path": eval_log_path, "best_model_save_path": eval_log_path}
+        evaluating = callbacks.EvalCallback(
+            eval_env, n_eval_episodes=n_eval_episodes, eval_freq=eval_freq, **paths
+        )
+        callback = [model._init_callback(callback), evaluating]
+    return original(model, total_timesteps, callback, *args, **kwargs)
+
+
 def ids(patches: Patches, module: Any, prefers_gym: Callable[[], bool]) -> None:
     """An id goes to `gym.make` in a program written for gym, and wherever Gymnasium lacks it."""
 

@@ -31,6 +31,7 @@ class OldEnvsInSb3(Provider):
         for module in "base_class", "env_util":
             patch = partial(_patch, "ids", patches, prefers_gym=lambda: self._program_uses_gym)
             patches.after_import(f"stable_baselines3.common.{module}", patch)
+        patches.after_import("stable_baselines3", partial(_patch, "evaluation_options", patches))
         patches.undo.callback(setattr, self, "_program_uses_gym", False)
 
     def prepare(self, program: Program) -> None:

@@ -33,6 +33,8 @@ _STAND_IN = f"{__package__}."
 _ONCE_UNDERSCORED = ("step", "reset", "seed", "render", "close", "observation", "reward", "action")
 # gym passed these on even where the caller gave none, so early methods could do without defaults.
 _ALWAYS_GIVEN = {"seed": None, "mode": "human", "close": False}
+# Where gym kept a wrapper's own values, and so where its pickles have them.
+_KEPT_AS = {x: f"_{x}" for x in ("action_space", "metadata", "observation_space", "reward_range")}
 
 
 def gives_info(reset_keywords: dict[str, Any]) -> bool:
@@ -166,7 +168,7 @@ class FromInner:
     def __get__(self, wrapper: Any, owner: Any = None) -> Any:
         if wrapper is None:
             return getattr(Env, self.name, None)
-        own = vars(wrapper).get(f"_{self.name}")  # Where gym kept it, and so where pickles have it.
+        own = vars(wrapper).get(_KEPT_AS[self.name]) if self.name in _KEPT_AS else None
         return getattr(wrapper.env, self.name) if own is None else own
 
 

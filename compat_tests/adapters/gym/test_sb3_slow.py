@@ -35,6 +35,41 @@ def test_ppo_trains_saves_and_is_evaluated(gym, tmp_path):
     assert returns == lengths
 
 
+def test_the_random_steps_of_dqn_are_those_of_sb3_18_on_gym_021(gym):
+    model = sb3.DQN("MlpPolicy", gym.make("CartPole-v1"), buffer_size=100, seed=2).learn(90)
+    assert [episode["r"] for episode in model.ep_info_buffer] == [12, 14, 21, 19, 24]
+
+
+def test_the_evaluation_options_of_sb3_1(gym, tmp_path):
+    model = sb3.A2C("MlpPolicy", "FrozenLake-v0", create_eval_env=True)
+    model.learn(20, eval_freq=10, n_eval_episodes=2, eval_log_path=str(tmp_path))
+    assert np.load(tmp_path / "evaluations.npz")["results"].shape == (2, 2)
+
+
+def test_hindsight_replay_with_the_options_of_sb3_1(gym):
+    options = {"online_sampling": True, "max_episode_length": 50}
+    model = sb3.DQN(
+        "MultiInputPolicy",
+        gym.make("GridReach-v0", max_episode_steps=5),
+        replay_buffer_class=sb3.HerReplayBuffer,
+        replay_buffer_kwargs=options,
+        buffer_size=100,
+        learning_starts=10,
+    )
+    assert model.learn(20).replay_buffer.sample(4).rewards.shape == (4, 1)
+
+
+def test_a_wrappers_own_seed_method_is_called(gym):
+    class Seeded(gym.Wrapper):
+        def seed(self, seed=None):
+            self.given = seed
+
+    venv = common.vec_env.DummyVecEnv([lambda: Seeded(gym.make("CartPole-v1"))])
+    venv.seed(4)
+    venv.reset()
+    assert venv.get_attr("given") == [4]
+
+
 @pytest.mark.parametrize("api", ["0.21", "0.23", "0.25"])
 def test_a_monitor_around_an_old_env_is_an_old_env(api):
     with standing_in(api) as gym:

@@ -61,6 +61,21 @@ def test_retired_ids_said_to_be_unchanged(env_id):
     assert_same(both(lambda gym: gym.spec(env_id).reward_threshold, 17))
 
 
+@pytest.mark.parametrize("minor", [21, 26])
+def test_the_checker_leaves_the_streams_where_gyms_left_them(minor):
+    def scenario(gym):
+        from gym.utils.env_checker import check_env
+
+        env = gym.make("Pendulum-v1")
+        env.action_space.seed(1)
+        if minor == 21:
+            env.seed(1)
+        check_env(env)
+        return env.unwrapped.state, env.reset(), env.action_space.sample()
+
+    assert_same(both(scenario, minor))
+
+
 def test_seeding():
     def scenario(gym):
         seeding = gym.utils.seeding
