@@ -12,7 +12,7 @@ from shimmy.openai_gym_compatibility import GymV21CompatibilityV0
 
 from gymport.adapters import to_gymnasium
 
-STEPS, ROUNDS = 2_000, 1_000
+STEPS, ROUNDS = 2_000, 100
 
 
 class Idle(gym.Env):

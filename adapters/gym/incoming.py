@@ -152,6 +152,8 @@ class FromGym(Forwarding, gymnasium.Env):
         info = limits.as_dict(info)
         if type(ends[0]) is not bool and _is_several(ends[0]):
             raise SeveralAgents.of(self.gym_env, f"its step() gave {ends[0]!r} for `done`")
+        if isinstance(reward, np.ndarray) and reward.size == 1:
+            reward = reward.flat[0]  # float() no longer takes an array of one.
         if len(ends) == 2:
             terminated, truncated = ends
         elif ends[0]:

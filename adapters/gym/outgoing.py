@@ -140,10 +140,11 @@ class ToGym21(ToGym):
         self.gymnasium_env.np_random = generator
 
     def seed(self, seed: int | None = None) -> list[int]:
-        """Gymnasium seeds at a reset, so this takes effect at the next one."""
+        """`np_random` is seeded at once. Gymnasium seeds all else at a reset, so at the next."""
         if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
             raise UsageError(f"A seed is a whole number from 0 up, or None, not {seed!r}.")
         self._next_seed = chosen = secrets.randbits(32) if seed is None else int(seed)
+        gymnasium.Env.reset(self.gymnasium_env.unwrapped, seed=chosen)
         return [chosen]
 
     def reset(self, *, seed: Any = None, return_info: bool = False, options: Any = None) -> Any:

@@ -9,7 +9,7 @@ import pytest
 from gymnasium.envs.registration import EnvSpec
 
 from compat_tests.adapters.gym.test_standin import Screen
-from gymport.adapters import FlattenDict, to_gymnasium
+from gymport.adapters import FlattenDict, to_gym, to_gymnasium
 from gymport.adapters.goal import GOAL_KEYS
 from gymport.adapters.gym.gymnasium0.provider import PROVIDER
 from gymport.adapters.gym.standin import core, spaces
@@ -42,6 +42,20 @@ def test_np_random_is_a_generator_on_the_envs_own_stream():
     assert copy.deepcopy(env.np_random).randint(1000) == env.step(0)[0] == expected.randint(1000)
     env.np_random = np.random.default_rng(1)
     assert env.step(0)[0] == np.random.default_rng(1).integers(1000)
+
+
+def test_a_reward_in_an_array_of_one_becomes_a_number():
+    old = Lottery()
+    old.step = lambda action: (0, np.array([1.5]), False, {})
+    assert isinstance(to_gymnasium(old).step(0)[1], float)
+
+
+def test_an_old_wrapper_can_draw_between_seed_and_reset():
+    envs = [to_gym(gymnasium.make("CartPole-v1")) for _ in range(2)]
+    for env in envs:
+        env.seed(1)
+    assert envs[0].np_random.rand() == envs[1].np_random.rand()
+    assert np.array_equal(envs[0].reset(), gymnasium.make("CartPole-v1").reset(seed=1)[0])
 
 
 def test_closing_twice_closes_once():
