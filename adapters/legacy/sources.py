@@ -18,6 +18,7 @@ from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
+from . import settings
 from .lookup import is_library
 from .patches import Patches
 from .rewriting import transform
@@ -55,9 +56,14 @@ def compile_source(source: bytes, path: str) -> CodeType:
         # Old code is full of what today's compiler remarks on, such as invalid escapes.
         warnings.simplefilter("ignore", SyntaxWarning)
         warnings.simplefilter("ignore", DeprecationWarning)
-        tree = parse(source, path)
-        transform.rewrite(tree)
-        return compile(tree, path, "exec", dont_inherit=True)
+        try:
+            tree = parse(source, path)
+            transform.rewrite(tree)
+            return compile(tree, path, "exec", dont_inherit=True)
+        except RecursionError:  # Python compiles deeper nesting from text than from a tree.
+            if settings.current.python2:
+                raise
+            return compile(source, path, "exec", dont_inherit=True)
 
 
 def rewrite_main_of_workers(patches: Patches) -> None:

@@ -17,8 +17,9 @@ from .transform import rewrite
 def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     try:
         return function(*args, **kwargs)
-    except (TypeError, ValueError) as error:
-        repaired = old_call(function, args, kwargs, str(error))
+    except Exception as error:
+        is_refusal = isinstance(error, TypeError | ValueError)
+        repaired = old_call(function, args, kwargs, str(error)) if is_refusal else None
         if repaired is None:
             _hide_this_frame(error)
             raise

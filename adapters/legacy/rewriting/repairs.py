@@ -3,7 +3,6 @@
 NumPy is never imported here. Where an array or a NumPy function is at hand, it is loaded already.
 """
 
-import builtins
 import math
 import numbers
 import random
@@ -38,8 +37,6 @@ def old_call(function: Function, args: Arguments, kwargs: Keywords, message: str
     library = str(getattr(home, "__module__", "")).partition(".")[0]
     if function in (float, int, complex) or owner is math:
         return _with_scalars(function, args, kwargs)
-    if function is builtins.open:
-        return _without_universal_newlines(args, kwargs)
     if isinstance(owner, random.Random):
         return _random_call(function, args, kwargs)
     if library == "numpy":
@@ -52,14 +49,6 @@ def old_call(function: Function, args: Arguments, kwargs: Keywords, message: str
 def _with_scalars(function: Function, args: Arguments, kwargs: Keywords) -> Repaired:
     if any(is_array(x) and x.size == 1 for x in args):
         return partial(function, *map(as_scalar, args), **kwargs)
-    return None
-
-
-def _without_universal_newlines(args: Arguments, kwargs: Keywords) -> Repaired:
-    named = dict(zip(("file", "mode", "buffering", "encoding"), args, strict=False)) | kwargs
-    mode = named.get("mode")
-    if isinstance(mode, str) and "U" in mode:
-        return partial(open, **named | {"mode": mode.replace("U", "") or "r"})
     return None
 
 

@@ -23,7 +23,7 @@ _MATH_FUNCTIONS = """
     isinf isnan log log10 log1p log2 pow radians sin sinh sqrt tan tanh
 """
 _FUNCTIONS = {
-    "builtins": {"complex", "float", "int", "open"},
+    "builtins": {"complex", "float", "int"},
     "math": set(_MATH_FUNCTIONS.split()),
     "numpy": {*_NUMPY_FUNCTIONS.split(), "float", "int"},
     "random": {"randint", "randrange", "sample", "seed"},
@@ -125,6 +125,8 @@ class _Rewriter(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Name("exec"), [source, *_]) if not isinstance(source, ast.Starred):
                 node.args[0] = self._helper("executable", source, source)
+            case ast.Call(ast.Name("open"), [_, ast.Constant("U" | "rU" | "Ur") as mode, *_]):
+                mode.value, self.changed = "r", True  # Text mode now always takes any line end.
             case ast.Call(ast.Name("map"), [function, _]) if self._has_changed(function):
                 node.args[0] = self._helper("lenient", function, function)
             case ast.Call(function, arguments, keywords) if self._has_changed(function):

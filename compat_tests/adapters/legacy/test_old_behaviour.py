@@ -93,6 +93,7 @@ def test_one_element_arrays_after_a_number_count_as_numbers(source):
         ("a = np.zeros(2); a[5] = one; a", IndexError),
         ("np.array([[1, 2], [3]], dtype=float)", ValueError),
         ("'%d' % 'x'", TypeError),
+        ("open('no such file', 'rU')", FileNotFoundError),
         ("(1).tostring()", AttributeError),
     ],
 )
@@ -102,6 +103,10 @@ def test_what_was_an_error_is_one_on_the_projects_line(source, error):
     frames = traceback.extract_tb(caught.tb)
     assert [x.lineno for x in frames if x.filename == "old.py"] in ([2], [3])
     assert sys.version_info < (3, 11) or frames[-1].filename == "old.py"
+
+
+def test_a_very_long_sum_still_compiles():
+    assert value_of(" + ".join(["one[0]"] * 600)) == 1500
 
 
 def test_a_line_is_evaluated_once_and_in_order():
