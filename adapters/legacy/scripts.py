@@ -46,6 +46,7 @@ def _where(error: BaseException) -> str:
         f" ({Path(frame.f_code.co_filename).name}, line {line})"
         for frame, line in traceback.walk_tb(_from_the_script(error.__traceback__))
         if _package(frame) not in ("gymport", "gymnasium", *sys.stdlib_module_names)
+        and "__provider__" not in frame.f_globals
     ]
     return places[-1] if places else ""
 
