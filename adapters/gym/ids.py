@@ -45,9 +45,11 @@ _PLUG_INS = ("ale_py", "gymnasium_robotics")
 def old_id(env_id: str) -> OldId | None:
     """The id with its old class, unless it has none or the user has registered it anew."""
     spec = gymnasium.registry.get(env_id)
-    home = spec and getattr(spec.entry_point, "__module__", spec.entry_point)
-    is_users = spec is not None and not str(home).startswith(("gymnasium", "ale_py", "shimmy"))
-    return None if is_users else OLD_IDS.get(env_id)
+    if spec is not None:
+        home = str(getattr(spec.entry_point, "__module__", spec.entry_point))
+        if not home.startswith(("gymnasium", "ale_py", "shimmy")):
+            return None
+    return OLD_IDS.get(env_id)
 
 
 def resolve_id(env_id: str) -> str:

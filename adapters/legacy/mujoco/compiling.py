@@ -1,7 +1,9 @@
 """Compiles an old model so that it moves as it did in MuJoCo 1.31 to 2.1."""
 
 import copy
+import multiprocessing
 import os
+import traceback
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -104,7 +106,18 @@ def _limit_only_where_told(spec: Any) -> None:
             setattr(element, flag, limited.mjLIMITED_FALSE)
 
 
+def _another_process_announces() -> bool:
+    """Of several workers the first is enough, and none if their parent sent them the env."""
+    if multiprocessing.parent_process() is None:
+        return False
+    is_sent = any(frame.f_code.co_name == "__setstate__" for frame, _ in traceback.walk_stack(None))
+    number = multiprocessing.current_process().name.rpartition("-")[2]
+    return is_sent or (number.isdigit() and number != "1")
+
+
 def _announce() -> None:
+    if _another_process_announces():
+        return
     text = (
         f"MuJoCo {mujoco.__version__} stands in for the one that this env was written for, with "
         "that era's masses and contacts. Single steps agree closely, but long episodes drift apart."

@@ -34,18 +34,18 @@ class Fields:
         value = self._live(name)
         if isinstance(value, np.ndarray):
             value = value.copy()
-            value.setflags(False)
+            value.setflags(write=False)
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if not hasattr(self.ptr, _RENAMED.get(name, name)):
+        if name not in self._views and not hasattr(self.ptr, _RENAMED.get(name, name)):
             super().__setattr__(name, value)
         elif isinstance(field := self._live(name), np.ndarray):
             # The old binding copied as many numbers as the field holds, whatever their shape.
             numbers = np.asarray(value).ravel()
             if numbers.size < field.size:
                 raise ValueError(f"{name} takes {field.size} numbers, not {numbers.size}.")
-            field.flat = numbers
+            field.flat[:] = numbers
         else:
             setattr(self.ptr, _RENAMED.get(name, name), value)
 
@@ -71,19 +71,40 @@ class _Columns(Fields):
         return value
 
 
+def _quick(name: str) -> property:
+    """Reads a field without the slow detour through `__getattr__`."""
+
+    def read(fields: _Columns) -> Any:
+        views = fields._views
+        value = (views[name] if name in views else fields._live(name)).copy()
+        value.setflags(False)
+        return value
+
+    return property(read)
+
+
 class MjData(_Columns):
+    # Envs read these several times in each step.
+    qpos, qvel, xmat, com_subtree = map(_quick, ("qpos", "qvel", "xmat", "com_subtree"))
+    _cfrc_ext = _quick("cfrc_ext")
+
     def __init__(self, model: Any) -> None:
         super().__init__(mujoco.MjData(model))
         vars(self)["_model"] = model
 
     @property
+    def cfrc_ext(self) -> Any:
+        mujoco.mj_rnePostConstraint(self._model, self.ptr)  # Today's step leaves this out.
+        return self._cfrc_ext
+
+    @property
     def contact(self) -> list[Fields]:
         return [Fields(copy.copy(one)) for one in self.ptr.contact]
 
-    def _live(self, name: str) -> Any:
-        if name in ("cfrc_ext", "cfrc_int", "cacc"):  # Today's step leaves these out.
+    def __getattr__(self, name: str) -> Any:
+        if name in ("cfrc_int", "cacc"):
             mujoco.mj_rnePostConstraint(self._model, self.ptr)
-        return _Columns._live(self, name)
+        return _Columns.__getattr__(self, name)
 
 
 class MjModel(_Columns):

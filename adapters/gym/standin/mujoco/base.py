@@ -163,7 +163,7 @@ class MujocoEnv(Stock):
     def get_body_xmat(self, body_name: str) -> Any:
         return self._mj_data.ptr.body(body_name).xmat.reshape(3, 3).copy()
 
-    def render(
+    def render(  # type: ignore[override]
         self,
         mode: Any = None,
         width: int | None = None,
