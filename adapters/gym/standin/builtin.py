@@ -71,7 +71,7 @@ class Builtin(Stock):
     """Comes before Gymnasium's class, `_new`, among the bases."""
 
     _new: Any
-    viewer = screen = window_surface = None  # For subclasses that never call __init__.
+    viewer = window_surface = None  # For subclasses that never call __init__.
     isd = _renamed("initial_state_distrib")
     steps_beyond_done = _renamed("steps_beyond_terminated")
 
@@ -217,6 +217,8 @@ def _old_class(name: str) -> type:
     new = load_entry_point(f"gymnasium.envs.{CLASS_HOMES[name]}:{name}")
     tabular = (DiscreteEnv,) if name in ("CliffWalkingEnv", "FrozenLakeEnv", "TaxiEnv") else ()
     body = {"__module__": __name__, "_new": new, "metadata": old_metadata(new.metadata)}
+    if name != "BlackjackEnv":  # It opens a screen only while it lacks the attribute.
+        body["screen"] = None
     if hasattr(new, "_render"):  # CarRacing's is a helper, not the old name of render().
         body["_render"] = new._render
     return type(name, (_AMENDED.get(name, Builtin), *tabular, new), body)
