@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 from typing import Any
 
-from .runtime import attributes, functions
+from .runtime import arrays, attributes, functions
 
 _RUNTIME = f"{__package__}.runtime"
 _HELPER = "__python2__"
@@ -44,6 +44,19 @@ def _helper(name: str, place: Any, *arguments: ast.expr) -> ast.expr:
     )
 
 
+def _allow_float_sizes(call: ast.Call, function: ast.Attribute) -> None:
+    """The function is evaluated again for each size, so it has to be a plain dotted name."""
+    positions = range(len(call.args))[arrays.SIZES[function.attr]]
+    if function.attr == "reshape" and ast.unparse(function.value) in ("np", "numpy"):
+        positions = positions[1:]  # The first is the array.
+    for n in positions:
+        if not isinstance(call.args[n], ast.Starred):
+            call.args[n] = _helper("size", call, function, call.args[n])
+    for keyword in call.keywords:
+        if keyword.arg in ("shape", "size"):
+            keyword.value = _helper("size", call, function, keyword.value)
+
+
 def _yields(node: ast.AST) -> bool:
     own = (x for x in ast.iter_child_nodes(node) if not isinstance(x, ast.FunctionDef | ast.Lambda))
     return isinstance(node, ast.Yield) or any(map(_yields, own))
@@ -75,6 +88,16 @@ class _Restorer(ast.NodeTransformer):
         match self.generic_visit(node):
             case ast.Call(ast.Attribute(_, "keys" | "values" | "items"), [], []):
                 return _helper("listed", node, node)
+            case ast.Call(ast.Attribute(owner, name) as function) if name in arrays.SIZES:
+                if all(isinstance(x, ast.Name | ast.Attribute | ast.Load) for x in ast.walk(owner)):
+                    _allow_float_sizes(node, function)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        is_plain = isinstance(node.slice, ast.Constant) and not isinstance(node.slice.value, float)
+        if not is_plain and not isinstance(node.ctx, ast.Del):
+            node.value = _helper("indexable", node.value, node.value)
         return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt | list[ast.stmt]:

@@ -43,6 +43,22 @@ def test_arrays_and_workers_divide_as_they_did(tmp_path):
     assert result.stdout == "[0, 0, 1, 1] [0, 0, 1] 3 [0.5]\n[3]\n", result.stderr
 
 
+FLOATS = """
+import math
+import numpy as np
+
+grid = np.zeros((2.0, 3))
+grid[1.0, :math.floor(2.5)] += 1
+print grid[1.5].tolist(), np.reshape([0.5, 1], (2.0, 1))[0], grid.reshape(6.0).size
+print np.random.choice(9, 9 * 0.5).size, np.random.normal(0.5, 0, size=1.0), {1.5: "kept"}[3 / 2.]
+"""
+
+
+def test_numpy_takes_floats_as_sizes_and_indices(tmp_path):
+    result = run(tmp_path, FLOATS, "--python2")
+    assert result.stdout == "[1.0, 1.0, 0.0] [0.5] 6\n4 [0.5] kept\n", result.stderr
+
+
 FAILING = """\
 def norm((x, y)):
     print "a", \\

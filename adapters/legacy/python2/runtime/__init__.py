@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from .arrays import indexable, size
 from .attributes import attribute, listed, old_class
 from .functions import old
 from .importing import is_sibling
@@ -17,6 +18,7 @@ __all__ = [
     "ge",
     "gt",
     "import_module",
+    "indexable",
     "is_sibling",
     "le",
     "listed",
@@ -24,4 +26,5 @@ __all__ = [
     "old",
     "old_class",
     "print_item",
+    "size",
 ]
