@@ -9,7 +9,7 @@ from typing import Any
 
 from ...common.placeholders import Placeholder
 from ..lookup import current_import, is_installed
-from ..names import OldModule
+from ..names import OldModule, provider_of
 from ..patches import Patches
 from ..provider import Provider, missing_module
 from ..rllab_choice import builtin_serves
@@ -79,7 +79,7 @@ def needs_extra(name: str) -> None:
 
 
 def _restore_behaviour(patches: Patches, theano: ModuleType) -> None:
-    if isinstance(theano, OldModule):
+    if provider_of(theano) is PROVIDER:  # The built-in rllab has an empty one of its own.
         from .behaviour import restore_behaviour
 
         restore_behaviour(patches)
