@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import traceback
 from pathlib import Path
 from types import FrameType
@@ -99,6 +100,11 @@ def cannot_draw_here(error: BaseException | None) -> bool:
     """Whether drawing failed for want of a package, of a screen or of OpenGL."""
     of_pyglet = type(error).__module__.startswith("pyglet.")
     return of_pyglet or isinstance(error, (*LACKS, ImportError))
+
+
+def is_emulators_limit(error: BaseException | None) -> bool:
+    """Whether stable-retro refused a second emulator, or to have one pickled."""
+    return re.search(r"multiple emulator|pickle .*(GameData|RetroEmulator)", str(error)) is not None
 
 
 def explained(failure: Failure, directly: bool) -> Fault:

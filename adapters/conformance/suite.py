@@ -15,7 +15,7 @@ from ..common.streams import PrivateStreams
 from . import reference
 from .adapter_checks import check_route, check_truncation
 from .baseline import Baseline
-from .blame import explained, raise_if_lacking
+from .blame import explained, is_emulators_limit, raise_if_lacking
 from .causes import consequences
 from .direct import LEAST_EPISODES, MAX_BYTES, random_actions
 from .env_checks import check_goals, check_pickling, check_seeding
@@ -31,6 +31,7 @@ MAX_TOTAL_STEPS = 1_000_000
 
 Check = Callable[[Baseline], str | None]
 
+_ONE_EMULATOR = "stable-retro allows one emulator in a process, and no copy. make_retro lifts that."
 _PACKAGES = ("gymport", "numpy", "gymnasium", "gym", "pettingzoo", "stable-retro", "shimmy")
 
 
@@ -121,6 +122,9 @@ def _run_rows(
             results[name] = Result(name, claim, SKIPPED, str(skip))
         except Failure as failure:
             raise_if_lacking(baseline.subject.name, failure)
+            if name in ("pickling", "vectorising") and is_emulators_limit(failure.error):
+                results[name] = Result(name, claim, SKIPPED, _ONE_EMULATOR)
+                continue
             failures[name] = failure
             fault = explained(failure, directly=name in ("steps", "seeding", "against"))
             results[name] = Result(name, claim, FAILED, fault=fault)

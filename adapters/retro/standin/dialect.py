@@ -2,15 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...legacy.program import Source
 from ..ids import is_versioned_game
 
 GYM_RETRO, STABLE_RETRO = "gym-retro", "stable-retro"
 
-# Models and optimisers have a step() too, so only a receiver with such a name counts.
+# Models have a step() too. A call counts if its receiver is named like an env, or if its results
+# are named like an env's: `obs, r, done, info` or `obs, info`.
 _ENV_NAME = re.compile("env|game|emu|retro|super", re.IGNORECASE)
+_ENV_RESULTS = re.compile(r"\S+ (_|_*r\w*)( \S+)+ (_|_*i\w*)|\S+ _*info")
+_UNPACKINGS = {("step", 4): "four results", ("step", 5): "five results", ("reset", 2): "new reset"}
 _MAKERS = ("make", "make_retro", "RetroEnv")
 _OLD_LIBRARIES = {"gym", "baselines", "stable_baselines", "retro_contest"}
 # Their vector envs give four results, whatever the env inside gives.
@@ -39,12 +42,7 @@ def _signs(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Assign(targets=[ast.Tuple(names) | ast.List(names)], value=call):
             if not any(isinstance(name, ast.Starred) for name in names):
-                known = {
-                    ("step", 4): "four results",
-                    ("step", 5): "five results",
-                    ("reset", 2): "new reset",
-                }
-                yield known.get((_env_method(call), len(names)), "")
+                yield _UNPACKINGS.get((_env_method(call, names), len(names)), "")
         case ast.Subscript(value=call, slice=ast.Constant(4)) if _env_method(call) == "step":
             yield "five results"
         case ast.Subscript(value=call, slice=ast.Constant(0)) if _env_method(call) == "reset":
@@ -59,9 +57,11 @@ def _signs(node: ast.AST) -> Iterator[str]:
             yield "new id"
 
 
-def _env_method(node: ast.AST) -> str:
+def _env_method(node: ast.AST, results: Sequence[ast.AST] = ()) -> str:
     """The method's name, if this is a call on what looks like an env."""
     match node:
         case ast.Call(func=ast.Attribute(receiver, name)) if name in ("step", "reset"):
-            return name if _ENV_NAME.search(ast.unparse(receiver)) else ""
+            named = " ".join(map(ast.unparse, results))
+            if _ENV_NAME.search(ast.unparse(receiver)) or _ENV_RESULTS.fullmatch(named):
+                return name
     return ""

@@ -14,10 +14,6 @@ from ...legacy.provider import Provider
 from . import living
 from .dialect import GYM_RETRO, STABLE_RETRO, dialect_of
 
-_FOR_STABLE_RETRO = (
-    "stable-retro has its own, with five results from step(). To use that, give --gym-api 0.26."
-)
-
 
 def chosen_dialect(program: Program) -> str | None:
     """The API that this program gets, or None if neither the user nor the program tells."""
@@ -33,7 +29,8 @@ class GymRetro(Provider):
     modules = Path(__file__).with_name("modules")
     extra = "retro"
     refusals = {
-        "retro": _FOR_STABLE_RETRO,
+        "retro": "This script gets gym-retro 0.8. If it is for stable-retro, give --gym-api 0.26.",
+        "retro.scripts": "Run stable-retro's tool by itself, as in python -m retro.scripts.NAME.",
         "retro.examples": "Copy the example from openai/retro into your project.",
     }
     _program: Program | None = None

@@ -16,6 +16,7 @@ from gymport.adapters.rllab.bridge.outgoing import ToRllab
 from gymport.cli.check import command
 from gymport.envs.errors import MissingDependency
 
+from ..retro.games import airstriker_id, stable_retro
 from .walks import GymnasiumWalk, GymWalk
 
 BRIEFLY = {"episodes": 1, "max_steps": 5}
@@ -152,6 +153,14 @@ def test_two_causes_are_both_reported():
 
     report = run_checks(Twice, {"fault": "render draws"}, episodes=1)
     assert list(report.faults) == ["spaces", "to_retro"]
+
+
+def test_the_emulators_limits_are_no_fault_of_an_env_that_holds_one():
+    retro = stable_retro()
+    report = check_conformance(
+        lambda: retro.make(airstriker_id(), render_mode="rgb_array"), **BRIEFLY
+    )
+    assert all("one emulator" in report[name].remark for name in ("pickling", "vectorising"))
 
 
 def test_a_syntax_error_is_located(tmp_path):

@@ -39,6 +39,7 @@ OLD_SCRIPT = """
 
     def main():
         assert GAME in retro.data.list_games() and "Level1" in retro.data.list_states(GAME)
+        assert GAME in retro.list_games() and retro.ACTIONS_ALL is retro.Actions.ALL
         env = retro.make(GAME, "Level1", record=".")
         assert isinstance(env, gym.Env) and isinstance(env, retro.RetroEnv) and env.unwrapped is env
         assert isinstance(env.action_space, gym.spaces.MultiBinary)
@@ -161,11 +162,11 @@ def test_legacy_imports_serves_it_beside_the_pipeline_and_can_be_undone():
         legacy_imports()
         import retro
         from gymport.adapters.retro import make_retro
-        for env in retro.make, lambda game: make_retro(game=game):
-            env = env("Airstriker-Genesis")
+        old = retro.make("Airstriker-Genesis")
+        second = make_retro(game="Airstriker-Genesis", use_restricted_actions=retro.Actions.ALL)
+        for env in old, second:
             env.reset()
             print(len(env.step([0] * 12)))
-            env.close()
         restore_imports()
         import retro
         print(retro.__version__.strip() == "0.8.0")

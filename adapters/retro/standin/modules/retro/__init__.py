@@ -7,6 +7,8 @@ from gymport.adapters.retro.emulator import library
 from gymport.adapters.retro.standin.living import stable_retro
 from gymport.adapters.retro.standin.other_envs import is_other_env, open_other_env
 
+# On 0.9.5 the emulator's classes name these modules, where pickle has to find them.
+from . import _retro, data, enums  # noqa: F401
 from .retro_env import RetroEnv
 
 __all__ = [
@@ -35,6 +37,12 @@ core_path = _stable.core_path
 get_core_path = _stable.get_core_path
 get_romfile_system = _stable.get_romfile_system
 get_system_info = _stable.get_system_info
+
+# The names of gym-retro 0.5, which the scripts of the contest use.
+ACTIONS_ALL, ACTIONS_FILTERED = Actions.ALL, Actions.FILTERED
+ACTIONS_DISCRETE, ACTIONS_MULTI_DISCRETE = Actions.DISCRETE, Actions.MULTI_DISCRETE
+STATE_DEFAULT, STATE_NONE = State.DEFAULT, State.NONE
+list_games, list_states = data.list_games, data.list_states
 
 
 def make(
