@@ -40,7 +40,8 @@ class _Views:
             raise AttributeError(name)
         value = getattr(self.ptr, _RENAMED.get(name, name))
         if isinstance(value, np.ndarray) and not name.startswith("efc_"):
-            vars(self)[name] = value  # It stays where it is, unlike the constraints' arrays.
+            # It stays where it is, unlike the constraints' arrays. An empty one was None.
+            value = vars(self)[name] = value if len(value) else None
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:

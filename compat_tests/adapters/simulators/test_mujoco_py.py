@@ -99,6 +99,7 @@ def test_later_fields_are_live_and_can_be_reached_by_name(sim, mujoco_py):
     mujoco_py.functions.mj_jacSite(sim.model, sim.data, jacobian, None, 0)
     assert (jacobian == sim.data.get_site_jacp("tip")).all()
     assert sim.model.geom_type[0] == mujoco_py.const.GEOM_PLANE
+    assert sim.data.mocap_pos is None
     with pytest.raises(ValueError, match="no body 'leg'"):
         sim.model.body_name2id("leg")
 
