@@ -101,13 +101,14 @@ class NativeVecEnv(VecEnv):
     ) -> list[Any]:
         """One answer for each chosen env. A method that changes settings acts on all of them."""
         chosen = list(self._get_indices(indices))
+        given = [*method_args, *method_kwargs.values()]
         match method_name:
             case "get_wrapper_attr":
-                return self.get_attr(*method_args, *method_kwargs.values(), indices=chosen)
+                return self.get_attr(given[0], chosen)
             case "has_wrapper_attr":
-                return [self.has_attr(*method_args, *method_kwargs.values())] * len(chosen)
+                return [self.has_attr(given[0])] * len(chosen)
             case "set_wrapper_attr":
-                self.set_attr(*method_args, indices=indices)
+                self.set_attr(given[0], given[1], indices)
                 return [True] * len(chosen)
             case "reset":
                 return self._reset_some(chosen, **method_kwargs)

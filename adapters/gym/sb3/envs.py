@@ -122,7 +122,7 @@ def _old_version(sb3_class: type) -> type:
 
 
 @functools.cache
-def speaking_old(own_class: type, sb3_class: type) -> type:
+def _speaking_old(own_class: Any, sb3_class: Any) -> type:
     """The class for an instance of SB3's wrapper, or of a subclass, that holds an old env."""
     old = _old_version(sb3_class)
     bases = (old,) if own_class is sb3_class else (own_class, old)
@@ -130,8 +130,14 @@ def speaking_old(own_class: type, sb3_class: type) -> type:
     return type(own_class.__name__, bases, body)
 
 
-def _blank(own_class: type, sb3_class: type) -> Any:
-    return object.__new__(speaking_old(own_class, sb3_class))
+def make_old(wrapper: Any, sb3_class: Any) -> None:
+    """Give the old calls to one of SB3's wrappers, which has or gets a `ForSb3` inside."""
+    own_class: Any = type(wrapper)
+    wrapper.__class__ = _speaking_old(own_class, sb3_class)
+
+
+def _blank(own_class: Any, sb3_class: Any) -> Any:
+    return object.__new__(_speaking_old(own_class, sb3_class))
 
 
 def all_layers(env: Any) -> list[Any]:

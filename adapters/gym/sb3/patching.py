@@ -11,7 +11,7 @@ import gymnasium
 from ...legacy.patches import Patches
 from .. import entry_points
 from ..ids import find_id
-from .envs import ForSb3, Unseeded, all_layers, is_old, speaking_old
+from .envs import ForSb3, Unseeded, all_layers, is_old, make_old
 
 
 def _around(patches: Patches, owner: Any, name: str) -> Callable[[Any], None]:
@@ -46,7 +46,7 @@ def wrappers(patches: Patches, module: Any) -> None:
 
 def _wrap(sb3_class: type, original: Any, self: Any, env: Any, *args: Any, **kwargs: Any) -> None:
     if is_old(env):
-        self.__class__ = speaking_old(type(self), sb3_class)
+        make_old(self, sb3_class)
         env = ForSb3(env)
     original(self, env, *args, **kwargs)
 
@@ -123,7 +123,7 @@ def _learn(
         eval_env = model._wrap_env(base_class.maybe_make_env(eval_env, 0), model.verbose)
         if model.seed is not None:
             eval_env.seed(model.seed)
-        paths = {"log_path": eval_log_path, "best_model_save_path": eval_log_path}
+        paths: Any = {"log_path": eval_log_path, "best_model_save_path": eval_log_path}
         evaluating = callbacks.EvalCallback(
             eval_env, n_eval_episodes=n_eval_episodes, eval_freq=eval_freq, **paths
         )
@@ -171,5 +171,5 @@ def _wrap_monitor(wrapper: Any, monitor: Any, **kwargs: Any) -> Any:
     """`make_vec_env` has converted the env, but a wrapper written for gym needs the old calls."""
     is_gymnasiums = inspect.isclass(wrapper) and issubclass(wrapper, gymnasium.Wrapper)
     if isinstance(monitor.env, ForSb3) and not is_gymnasiums:
-        monitor.__class__ = speaking_old(type(monitor), type(monitor))
+        make_old(monitor, type(monitor))
     return wrapper(monitor, **kwargs)

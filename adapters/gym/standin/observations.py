@@ -100,8 +100,8 @@ class PixelObservationWrapper(ObservationWrapper):
         if since("0.25"):
             env.reset()
         for key, picture in self._pictures().items():
-            bounds = (0, 255) if picture.dtype.kind in "iu" else (-np.inf, np.inf)
-            parts[key] = spaces.Box(*bounds, picture.shape, picture.dtype)
+            low, high = (0, 255) if picture.dtype.kind in "iu" else (-np.inf, np.inf)
+            parts[key] = spaces.Box(low, high, picture.shape, picture.dtype)
         self.observation_space = spaces.Dict(parts)
 
     def observation(self, observation: Any) -> Any:

@@ -330,7 +330,7 @@ class Sequence(_OfLaterGym, spaces.Sequence):  # type: ignore[misc]
     stack = False
 
     def seed(self, seed: Any = None) -> Any:
-        return [*super().seed(seed), *self.feature_space.seed(seed)]
+        return super().seed(seed) + _listed(self.feature_space.seed(seed))
 
 
 class Graph(_OfLaterGym, spaces.Graph):  # type: ignore[misc]
@@ -353,9 +353,12 @@ def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
         else:
             seed = random.integers(np.iinfo(np.int32).max, size=len(parts)).tolist()
     for part, part_seed in zip(parts, seed, strict=True):
-        own = part.seed(part_seed)
-        used += own if isinstance(own, list) else [own]
+        used += _listed(part.seed(part_seed))
     return used
+
+
+def _listed(seeds: Any) -> list[Any]:
+    return seeds if isinstance(seeds, list) else [seeds]
 
 
 @unflatten.register(Discrete)

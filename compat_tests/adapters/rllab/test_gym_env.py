@@ -91,8 +91,8 @@ def test_steps_are_gymnasiums():
 
 def test_a_retired_id_gives_its_successor(capsys):
     ids.announce.cache_clear()
-    env = GymEnv("Pendulum-v0")
-    assert env.action_space == Box(-2, 2, (1,)) and "Pendulum-v1" in capsys.readouterr().err
+    env = GymEnv("Blackjack-v0")
+    assert env.action_space.n == 2 and "Blackjack-v1" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("env_id", ["Platoon-v6", "GridReach-v0", "CloudArena-v1", "Blackjack-v1"])

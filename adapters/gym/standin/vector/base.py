@@ -33,7 +33,7 @@ class VectorEnv(Env):
         self.observations = create_empty_array(observation_space, num_envs)
         self.closed = False
 
-    def seed(self, seeds: Any = None, seed: Any = None) -> None:
+    def seed(self, seed: Any = None, seeds: Any = None) -> None:
         """One seed for each env, or the first of a row of seeds."""
 
     def reset_async(self, **keywords: Any) -> None:

@@ -76,7 +76,7 @@ class AsyncVectorEnv(VectorEnv):
             self.parent_pipes.append(ours)
             self.processes.append(process)
 
-    def seed(self, seeds: Any = None, seed: Any = None) -> None:
+    def seed(self, seed: Any = None, seeds: Any = None) -> None:
         self._ask("seed", self._each_seed(seed if seeds is None else seeds))
 
     def reset_async(self, **keywords: Any) -> None:

@@ -34,7 +34,7 @@ class SyncVectorEnv(VectorEnv):
         self._rewards = np.zeros(self.num_envs)
         self._dones, self._terminateds, self._truncateds = np.zeros((3, self.num_envs), bool)
 
-    def seed(self, seeds: Any = None, seed: Any = None) -> None:
+    def seed(self, seed: Any = None, seeds: Any = None) -> None:
         each = self._each_seed(seed if seeds is None else seeds)
         for env, own in zip(self.envs, each, strict=True):
             env.seed(own)
