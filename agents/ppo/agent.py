@@ -108,7 +108,7 @@ class PPO_Agent:
         return (choices, log_probs) if state.ndim > 1 else (choices[0], log_probs[0])
 
     def get_value(self, state: Tensor) -> Tensor:
-        values = self.critic(self.actor.features(torch.atleast_2d(state)))
+        values = self.learner.values(self.actor.features(torch.atleast_2d(state)))
         return values[:, None] if state.ndim > 1 else values
 
     def save_weights(self, path: str | os.PathLike[str]) -> None:
@@ -139,6 +139,7 @@ class PPO_Agent:
         if shape != self.actor.blueprint:
             kept = {key: shape[key] for key in ("num_slots", "normalize_observations")}
             kept["slot_blocks"] = shape["slot_blocks"] if shape["num_slots"] else ()
+            kept["slot_parts"] = shape.get("slot_parts", 0)
             kept |= {"nn_architecture_actor": shape["layers"], "network_layout": shape["layout"]}
             self.config = PPOConfig.from_settings(vars(self.config), kept)
             self._start_learner()

@@ -1,5 +1,6 @@
 """The PPO update: advantages by GAE, then epochs of clipped steps over minibatches."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +18,7 @@ from .networks import Actor, Critic, actor_blueprint
 MAX_BATCH_VALUES = 500_000_000
 LOSSES = ("actor_loss", "critic_loss", "entropy", "approx_kl", "clip_fraction")
 # Rows in one pass without gradients: few enough to stay in the processor's cache.
-_CHUNK = 2048
+_CHUNK = 1024
 
 
 @dataclass
@@ -63,10 +64,11 @@ class Learner:
         device: Any = "cpu",
     ) -> None:
         self.config, self.device = config, _usable_device(device)
+        self._shared = config.share_network and config.num_slots > 0
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.actor = Actor(actor_blueprint(observation_space, action_space, config))
-            self.critic = Critic(self.actor, config.nn_architecture_critic)
+            self.critic = Critic(self.actor, config.nn_architecture_critic, self._shared)
         self._check_sizes()
         self.networks = self.actor.to(self.device), self.critic.to(self.device)
         groups = [{"params": list(network.parameters())} for network in self.networks]
@@ -90,7 +92,7 @@ class Learner:
 
         losses = []
         for _ in range(config.num_epochs):
-            order = self._tensor(self.rng.permutation(rollout.rewards.size))
+            order = self._tensor(self._steps_to_learn_from(batch))
             for rows in order.tensor_split(min(config.num_minibatches, len(order))):
                 minibatch = {name: column.index_select(0, rows) for name, column in batch.items()}
                 losses.append(self._descend(entropy_coef, **minibatch))
@@ -99,6 +101,10 @@ class Learner:
         if not means.isfinite().all():
             raise UsageError("Training diverged: a loss is not finite. Lower the learning rates.")
         return dict(zip(LOSSES, means.tolist(), strict=True)) | {"entropy_coef": entropy_coef}
+
+    def values(self, features: Tensor) -> Tensor:
+        """What the critic expects after each row of the actor's features."""
+        return self.critic(self.actor.model.with_summary(features)[1] if self._shared else features)
 
     def state_dict(self) -> dict[str, Any]:
         """What training needs beside the actor."""
@@ -127,9 +133,11 @@ class Learner:
             batch["masks"] = self._tensor(rollout.masks).flatten(0, 1)
 
         # Scored here, not while acting, so that every ratio starts at 1 under the new moments.
-        batch["old_log_probs"] = self._in_chunks(self._log_probs, *batch.values())
-        values = self._in_chunks(critic, batch["features"]).view(rollout.rewards.shape)
-        cut_values = self._in_chunks(critic, actor.features(self._tensor(rollout.cut_observations)))
+        batch["old_log_probs"], values = self._in_chunks(self._scores, *batch.values()).unbind(1)
+        values = values.reshape(rollout.rewards.shape)
+        cut_values = self._in_chunks(
+            self.values, actor.features(self._tensor(rollout.cut_observations))
+        )
         advantages = estimate_advantages(
             rollout, values.cpu().numpy(), cut_values.cpu().numpy(), config.gamma, config.lam
         )
@@ -138,7 +146,20 @@ class Learner:
         critic.moments.include(returns)
         batch["targets"] = critic.moments(returns)
         batch["advantages"] = (gains - gains.mean()) / (gains.std(correction=0) + 1e-8)
+        if config.update_share < 1:
+            # Surprises teach most. The weights undo the preference, so the gradient is unbiased.
+            surprise = batch["advantages"].abs()
+            priority = surprise + 0.7 * surprise.mean() + 1e-8
+            batch["weights"] = priority.mean() / priority
         return batch
+
+    def _steps_to_learn_from(self, batch: dict[str, Tensor]) -> np.ndarray:
+        count = len(batch["advantages"])
+        if "weights" not in batch:
+            return self.rng.permutation(count)
+        chances = 1 / batch["weights"].cpu().numpy().astype(float)
+        drawn = math.ceil(self.config.update_share * count)
+        return self.rng.choice(count, drawn, p=chances / chances.sum())
 
     def _descend(
         self,
@@ -149,19 +170,19 @@ class Learner:
         targets: Tensor,
         advantages: Tensor,
         masks: Tensor | None = None,
+        weights: Tensor | float = 1.0,
     ) -> Tensor:
         """One gradient step. Returns the figures that `LOSSES` names."""
         config = self.config
         with self._precision():
-            outputs = self.actor.outputs(features, masks)
-            values = self.critic.standard_values(features)
+            outputs, values = self._forward(features, masks)
         log_probs, entropies = self.actor.head.score(outputs, choices)
         log_ratio = log_probs - old_log_probs
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - config.clip_ratio, 1 + config.clip_ratio)
-        actor_loss = -torch.minimum(ratio * advantages, clipped * advantages).mean()
-        critic_loss = torch.nn.functional.mse_loss(values, targets)
-        entropy = entropies.mean()
+        actor_loss = -(weights * torch.minimum(ratio * advantages, clipped * advantages)).mean()
+        critic_loss = (weights * (values - targets).square()).mean()
+        entropy = (weights * entropies).mean()
 
         self.optimizer.zero_grad()
         (actor_loss + config.value_coef * critic_loss - entropy_coef * entropy).backward()
@@ -172,8 +193,18 @@ class Learner:
             drift = (ratio - 1 - log_ratio).mean(), (ratio != clipped).float().mean()
             return torch.stack([actor_loss, critic_loss, entropy, *drift])
 
-    def _log_probs(self, features: Tensor, choices: Tensor, masks: Tensor | None = None) -> Tensor:
-        return self.actor.head.score(self.actor.outputs(features, masks), choices)[0]
+    def _forward(self, features: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The actor's outputs, and the critic's values in standard units."""
+        if not self._shared:
+            return self.actor.outputs(features, masks), self.critic.standard_values(features)
+        outputs, summary = self.actor.model.with_summary(features)
+        return self.actor.masked(outputs, masks), self.critic.standard_values(summary)
+
+    def _scores(self, features: Tensor, choices: Tensor, masks: Tensor | None = None) -> Tensor:
+        """Two columns: the log-probability of each choice, and the value before it."""
+        outputs, values = self._forward(features, masks)
+        log_probs = self.actor.head.score(outputs, choices)[0]
+        return torch.stack([log_probs, self.critic.restored(values)], 1)
 
     def _in_chunks(self, function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
         chunks = zip(*(column.split(_CHUNK) for column in columns), strict=True)
@@ -197,7 +228,7 @@ class Learner:
                     f"{name} is {getattr(config, name)}, but the env's is {actual}. "
                     "Correct it or leave it out."
                 )
-        if config.batch_size * (inputs + outputs) > MAX_BATCH_VALUES:
+        if config.batch_size * (self.actor.width + outputs) > MAX_BATCH_VALUES:
             raise UsageError(
                 f"A batch of {config.batch_size:,} steps would hold more than {MAX_BATCH_VALUES:,} "
                 "values. Lower num_trajectories or num_steps_trajectory."

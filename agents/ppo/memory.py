@@ -1,4 +1,4 @@
-"""A memory for any env: how lately each part of the observation changed, or was acted on.
+"""A memory for any env: how lately each part of the observation has changed.
 
 It has no weights, so PPO stays as it is and learns from longer observations.
 """
@@ -28,24 +28,17 @@ class NoMemory:
         """Take in a step's observations, and return the network's inputs."""
         return observations
 
-    def note(self, games: np.ndarray, choices: np.ndarray) -> None:
-        """Take in the choices that followed."""
-
 
 class Memory(NoMemory):
-    """Each slot has a trace for each of its blocks and for each of its actions. A trace becomes 1
-    when the block changes or the action is taken, and then fades.
+    """Each block of each slot has a trace, which becomes 1 when the block changes, and then fades.
 
     The inputs are each slot's traces and the order of every two of them, then the observation, then
-    the number of steps so far.
+    the number of steps so far. Past actions are left out: a policy that sees them learns to signal
+    to itself with moves that seem free, instead of finding out what those moves are good for.
     """
 
-    def __init__(
-        self, count: int, inputs: int, slots: int, blocks: Sequence[int], actions: int
-    ) -> None:
-        self._slots, self._widths = slots, list(blocks)
-        runs, self._first_slot_action = divmod(actions, slots)
-        events = len(blocks) + runs
+    def __init__(self, count: int, inputs: int, slots: int, blocks: Sequence[int]) -> None:
+        self._slots, self._widths, events = slots, list(blocks), len(blocks)
         self._pairs = np.triu_indices(events, 1)
         self.blocks = [events + len(self._pairs[0])]
         self.size = slots * self.blocks[0] + 1
@@ -70,12 +63,6 @@ class Memory(NoMemory):
         recalled = np.concatenate((traces, order), 2).reshape(len(games), -1)
         return np.concatenate((recalled, observations, steps / _STEPS_TO_A_UNIT), 1)
 
-    def note(self, games: np.ndarray, choices: np.ndarray) -> None:
-        if self._traces.shape[2] > len(self._widths):
-            on_slot = choices >= self._first_slot_action
-            runs, slots = np.divmod(choices[on_slot] - self._first_slot_action, self._slots)
-            self._traces[games[on_slot], slots, len(self._widths) + runs] = 1
-
 
 class RememberedBatch(EnvBatch):
     """A batch whose observations are the inputs that a memory makes of them."""
@@ -92,8 +79,6 @@ class RememberedBatch(EnvBatch):
 
     def step(self, actions: Any) -> Outcome:
         envs, memory, outcome = self._envs, self._memory, self._envs.step(actions)
-        start = getattr(envs.action_space, "start", None)
-        memory.note(self._games, actions - start if np.isscalar(start) else actions)
         reached = self.observations = memory.recall(self._games, outcome.reached)
         if (ended := np.flatnonzero(outcome.terminated | outcome.truncated)).size:
             memory.restart(ended)

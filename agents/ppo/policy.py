@@ -50,7 +50,6 @@ class TrainedPolicy:
         row, mask = self._checked(self._row(observation), given)
         inputs = self._memory.recall(_ONLY_GAME, row)
         choices = self.actor.choose(inputs, mask, self._rng if self.sample else None)
-        self._memory.note(_ONLY_GAME, choices)
         action = self.actor.head.decode(choices)[0]
         return int(action) if isinstance(self.action_space, spaces.Discrete) else action
 
@@ -121,5 +120,4 @@ class _TrainedBatch:
             logits = actor(torch.as_tensor(inputs[rows], device=next(actor.parameters()).device))
             choices = logits.argmax(1) if draws is None else drawn_choices(logits, draws[rows])
             moves[rows] = choices.cpu().numpy()
-        self._memory.note(games, moves)
         return moves

@@ -36,6 +36,24 @@ _BATCHED = {
     "entropy_coef_decay": 0.997,
 }
 _PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 2_000_000}
+# For the platoons whose vehicles have several vulnerabilities, and whose episodes can end early.
+_VULNERABILITIES = {
+    "nn_architecture_critic": [(64, "relu")],
+    "share_network": True,
+    "finite_horizon": True,
+    "num_trajectories": 512,
+    "num_steps_trajectory": 16,
+    "num_epochs": 1,
+    "num_minibatches": 6,
+    "update_share": 0.33,
+    "learning_rate_actor": 4e-3,
+    "learning_rate_critic": 4e-3,
+    "value_coef": 30,
+    "max_grad_norm": 5,
+    "gamma": 0.99,
+    "entropy_coef": 0.06,
+    "entropy_coef_decay": 0.9985,
+}
 _CLOUD = _BATCHED | {"normalize_observations": False, "gamma": 0.99, "lam": 0.9, "steps": 1_200_000}
 _TUNED: dict[str, Settings] = {
     "GridCollect-v0": _BATCHED
@@ -48,13 +66,10 @@ _TUNED: dict[str, Settings] = {
     },
     **{f"Platoon-v{version}": {"num_trajectories": 128, "steps": 200_000} for version in (0, 1, 2)},
     **{f"Platoon-v{version}": {"steps": 800_000} for version in (3, 4, 5)},
-    "Platoon-v6": {
-        "gamma": 0.99,
-        "lam": 0.85,
-        "entropy_coef_decay": 0.9985,
-        "num_episodes_validate": 1024,
-        "steps": 12_000_000,
-    },
+    "Platoon-v6": _VULNERABILITIES
+    | {"memory": True, "lam": 0.2, "num_episodes_validate": 512, "steps": 10_000_000},
+    "PlatoonDefense-v1": _VULNERABILITIES
+    | {"num_trajectories": 256, "update_share": 0.5, "lam": 0.7, "entropy_coef": 0.04},
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
     # On v0's observation, the most likely action analyses the same resources until time runs out.
     "CloudArena-v0": _CLOUD
@@ -76,7 +91,13 @@ def tuned_settings(
         return {}
     if core_id.startswith("Platoon"):
         slots = _vehicle_slots(core_id, env, role)
-        return _PLATOON | _TUNED.get(core_id, {}) | slots | {"sample_actions": self_play}
+        tuned = _PLATOON | _TUNED.get(core_id, {}) | slots | {"sample_actions": self_play}
+        if role == "attacker":  # It sees the true state.
+            tuned["memory"] = False
+        if env.get("values") is not None or env.get("probs") is not None:
+            # What never changes would be scaled to 0, and the vehicles would all look alike.
+            tuned["normalize_observations"] = False
+        return tuned
     if core_id == "CloudArena-v1":
         from gymport.envs.cloud.observation import ROW_SIZE
         from gymport.envs.cloud.state import SLOTS
@@ -98,7 +119,9 @@ def _vehicle_slots(core_id: str, env: Mapping[str, Any], role: str | None) -> Se
     else:
         blocks = observation_blocks(rules.level, rules.vehicles, rules.slots)
         widths = [size // rules.vehicles for name, size in blocks.items() if name != "clock"]
-    return {"num_slots": rules.vehicles, "slot_blocks": widths}
+    has_parts = rules.slots > 1 and "share_network" in _TUNED.get(core_id, {})
+    parts = rules.slots if has_parts else 0
+    return {"num_slots": rules.vehicles, "slot_blocks": widths, "slot_parts": parts}
 
 
 def seat_config(config: PPOConfig, core_id: Any, env: Mapping[str, Any], role: str) -> PPOConfig:
@@ -106,6 +129,8 @@ def seat_config(config: PPOConfig, core_id: Any, env: Mapping[str, Any], role: s
     if role == "defender":
         return config
     slots = _vehicle_slots(core_id, env, role) if config.num_slots else {}
+    if not config.slot_parts:
+        slots["slot_parts"] = 0
     return replace(config, state_size=None, num_actions=None, **slots)
 
 

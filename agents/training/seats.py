@@ -73,11 +73,9 @@ class Pool(Opponents):
         inputs = self._memory.recall(self._games, observations)
         parts = np.array_split(inputs, _GROUPS), np.array_split(masks, _GROUPS)
         groups = zip(self._playing, *parts, strict=True)
-        choices = np.concatenate(
+        return np.concatenate(
             [actor.choose(seen, mask, self.rng) for actor, seen, mask in groups if len(seen)]
         )
-        self._memory.note(self._games, choices)
-        return choices
 
 
 class SeatBatch(EnvBatch):
