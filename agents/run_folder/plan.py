@@ -11,6 +11,7 @@ from typing import Any
 import gymnasium
 
 from gymport.adapters.common.policy import Policy, weighted_mix
+from gymport.adapters.gym.ids import find_id, old_id
 from gymport.adapters.targets import names_code
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import GAME_IDS
@@ -20,7 +21,7 @@ from gymport.envs.settings import one_of, whole_number
 from ..ppo import PPOConfig
 from .defaults import default_env_settings, tuned_settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ROLES = ("defender", "attacker")
 _LIVE_PREFIX = "a policy given in Python: "
 
@@ -85,6 +86,9 @@ class Plan:
                 f"This run folder has format {version}, and this gymport reads up to "
                 f"{FORMAT_VERSION}. Upgrade gymport."
             )
+        if version == 1 and old_id(stored["target"]):
+            # Such an id then meant its successor: a run on Ant-v2 saw the 27 numbers of Ant-v4.
+            stored["target"] = find_id(stored["target"]) or stored["target"]
         env = {name: _restored(value) for name, value in stored["env"].items()}
         return cls(**stored | {"env": env, "ppo": PPOConfig.from_settings(stored["ppo"])})
 
