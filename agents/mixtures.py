@@ -40,9 +40,11 @@ class Mixture:
 
     @property
     def members_can_batch(self) -> bool:
+        """Whether a duel can play this mixture in batches."""
         return all(map(can_batch, self.policies))
 
     def reset(self, seed: int | None = None) -> None:
+        """Draw the member that plays the next episode, and reset it."""
         if seed is not None:
             self._rng = _generator(seed)
         member, member_seed = self._draw(self._rng)
@@ -57,6 +59,7 @@ class Mixture:
         return self._playing.act(observation, action_mask, info, reward)
 
     def in_batch(self, count: int) -> BatchPlayer:
+        """This mixture in `count` games at once."""
         return _MixtureBatch(self, count)
 
     def _draw(self, rng: np.random.Generator) -> tuple[int, int]:

@@ -1,46 +1,58 @@
-"""Check that PlatoonDefense-v0 rewards both a good attack and monitoring.
+"""Measure what monitoring is worth in PlatoonDefense, and how `patrol` does across the settings.
 
-python benchmarks/platoon_defense.py [--env severity_cost=0.5 ...]
+python benchmarks/platoon_defense.py monitoring [--env severity_cost=0.5 ...]
+python benchmarks/platoon_defense.py settings
+python benchmarks/platoon_defense.py speed
 
-The greedy attacker has to cost the best scripted defender 15% of its return, and no rule that never
-monitors may come within 10% of that defender. Exits with 1 if either fails.
+`monitoring` exits with 1 unless, on v1, `patrol` leads the best rule that never monitors by more
+than the interval against every attacker.
 """
 
 import itertools
-import json
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import time
 from typing import Any
 
 import click
 import numpy as np
 
-from gymport.agents.scripted.platoon import ATTACKERS, DEFENDERS, names_for
-from gymport.agents.scripted.platoon_policies import best_action
-from gymport.agents.statistics import mean_interval
-from gymport.envs.platoon.layout import Rules, defender_blocks
-from gymport.envs.platoon.vector import PlatoonVectorGame
+from gymport.agents.batching import BatchPlayer
+from gymport.agents.duel import duel, play_episode, scripted_names
+from gymport.agents.lookup import find_policy
+from gymport.agents.scripted.platoon_base import Scripted, best_action
+from gymport.agents.scripted.platoon_listener import Listener
+from gymport.cli.options import parse_pairs
+from gymport.envs.platoon.game import PlatoonGame
+from gymport.envs.platoon.layout import defender_blocks
+from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
 
-BatchPolicy = Callable[[np.ndarray], Any]
-WITH_MEMORY = ("monitor-strict", "monitor-tolerant", "random")
-NEVER_MONITOR = ("admit-all", "admit-safe", "admit-worthwhile", "noop")
+V0, V1 = "PlatoonDefense-v0", "PlatoonDefense-v1"
+TUNING_SEED, TUNING_EPISODES, FINALISTS = 10**6, 100, 4
+CHANGES: list[dict[str, Any]] = [
+    *({"severity_cost": cost} for cost in (0, 0.25, 0.5, 2, 4)),
+    *({"breach_severity": severity} for severity in (2, 4, 16)),
+    {"severity_cost": 0, "breach_severity": 100},
+    *({"attack_interval": interval} for interval in (1, 2, 16)),
+    *({"num_vehicles": count} for count in (3, 30)),
+]
 
 
-@dataclass(frozen=True)
-class Blind:
+class Blind(Scripted):
     """Keeps the vehicles that are within every limit, and never monitors."""
 
-    rules: Rules = field(repr=False)
-    expected: float  # Severity of one vehicle, if it is attacked.
-    by_now: float  # The same, times the chance that it has been.
-    worst: float  # Its severities added up.
-    budget: float  # Expected severity of the whole platoon by now.
+    def __init__(
+        self, settings: PlatoonSettings, expected: float, by_now: float, worst: float, budget: float
+    ) -> None:
+        super().__init__(settings)
+        self.expected = expected  # Severity of one vehicle, if it is attacked.
+        self.by_now = by_now  # The same, times the chance that it has been.
+        self.worst = worst  # Its severities added up.
+        self.budget = budget  # Expected severity of the whole platoon by now.
 
-    def __call__(self, observations: np.ndarray) -> np.ndarray:
-        members, severities, probs = defender_blocks(self.rules, observations)
+    def choose(self, observation: np.ndarray) -> np.ndarray:
+        members, severities, probs = defender_blocks(self.rules, observation)
         expected = (severities * probs).sum(-1)
-        by_now = expected * observations[:, self.rules.doubt_at : self.rules.clock_at]
+        by_now = expected * observation[..., self.rules.doubt_at : self.rules.clock_at]
         wanted = (expected <= self.expected) & (by_now <= self.by_now)
         wanted &= severities.sum(-1) <= self.worst
         has_room = (by_now * members).sum(-1, keepdims=True) + by_now <= self.budget
@@ -48,70 +60,83 @@ class Blind:
             np.where(members, ~wanted * (1 + by_now), wanted * has_room / (1 + expected))
         )
 
-
-def returns(games: PlatoonVectorGame, defender: BatchPolicy, attacker: str, seed: int) -> Any:
-    """The return of the first episode of each game."""
-    greedy: Any = ATTACKERS["greedy"](games)
-    observations, _ = games.reset(seed=seed)
-    totals, playing = np.zeros(games.num_envs), np.ones(games.num_envs, bool)
-    for time in range(games.settings.episode_length):
-        actions = {"defender": defender(observations["defender"])}
-        if attacker == "greedy" and time % games.settings.rules.attack_interval == 0:
-            actions["attacker"] = greedy.choose(observations["attacker"])
-        observations, rewards, terminated, _, _ = games.step(actions)
-        totals += rewards["defender"] * playing
-        playing &= ~terminated
-    return totals
+    def in_batch(self, count: int) -> BatchPlayer:
+        return super().in_batch(count)
 
 
-def scripted(games: PlatoonVectorGame, name: str) -> BatchPolicy:
-    policies: list[Any] = [DEFENDERS[name](games) for _ in range(games.num_envs)]
-    if name not in WITH_MEMORY:
-        return policies[0].choose
-    for seed, policy in enumerate(policies if name == "random" else []):
-        policy.reset(seed)
-    return lambda rows: [policy(row) for policy, row in zip(policies, rows, strict=True)]
-
-
-def best_blind_rule(games: PlatoonVectorGame, attacker: str) -> Blind:
-    """Chosen on other seeds than it is then measured on."""
+def never_monitoring(settings: PlatoonSettings) -> dict[str, Any]:
     anything = math.inf
     limits = itertools.product(
-        (0.8, 1.2, 1.6, 2.2, 3, anything),
-        (0.6, 0.9, 1.2, anything),
-        (4, 6, anything),
-        (3, anything),
+        (1.2, 1.6, 2.2, 3), (0.6, 0.9, anything), (6, anything), (3, anything)
     )
-    candidates = [Blind(games.settings.rules, *row) for row in limits]
-    return max(candidates, key=lambda rule: returns(games, rule, attacker, 10**6).mean())
+    rules: dict[str, Any] = {f"limits {row}": Blind(settings, *row) for row in limits}
+    rules |= {f"listener {x}": Listener(settings, x) for x in (1, 1.5, 2, 2.5, 3, 3.5, 4.5)}
+    return rules | {name: name for name in ("admit-all", "admit-safe", "admit-worthwhile", "noop")}
 
 
-@click.command(help=__doc__)
+def best_rule(settings: PlatoonSettings, attacker: str) -> tuple[str, Any]:
+    """Chosen in two heats, on other seeds than it is then measured on."""
+    rules = never_monitoring(settings)
+    for episodes, kept in (TUNING_EPISODES, FINALISTS), (5 * TUNING_EPISODES, 1):
+        table = duel(settings.id, rules, attacker, episodes, TUNING_SEED, settings.config)
+        names = [table.defenders[row] for row in np.argsort(-table.returns.mean((1, 2)))[:kept]]
+        rules = {name: rules[name] for name in names}
+    return rules.popitem()
+
+
+def label(estimate: tuple[float, float]) -> str:
+    return "{:.1f} ± {:.1f}".format(*estimate)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
 @click.option("--episodes", default=500, show_default=True)
-@click.option("--env", "pairs", multiple=True, metavar="KEY=VALUE", help="A setting to change.")
-def main(episodes: int, pairs: tuple[str, ...]) -> None:
-    config = {key: json.loads(value) for key, value in (pair.split("=") for pair in pairs)}
-    games = PlatoonVectorGame("PlatoonDefense-v0", episodes, config)
-    searched = "best rule that never monitors"
-    means: dict[str, dict[str, float]] = {"uniform": {}, "greedy": {}}
-    blind = {attacker: best_blind_rule(games, attacker) for attacker in means}
-    print("| Defender | Against uniform | Against greedy |\n|---|---|---|")
-    for name in [*names_for(games), searched]:
-        cells = []
-        for attacker, column in means.items():
-            defender = blind[attacker] if name == searched else scripted(games, name)
-            column[name], error = mean_interval(returns(games, defender, attacker, 0))
-            cells.append(f"{column[name]:.1f} ± {error:.1f}")
-        print(f"| {name} | {' | '.join(cells)} |")
+@click.option("--env", "config", multiple=True, metavar="KEY=VALUE", callback=parse_pairs)
+def monitoring(episodes: int, config: dict[str, Any]) -> None:
+    print("| Version | Attacker | patrol | Never monitors | Lead | Rule |\n" + "|---" * 6 + "|")
+    holds = True
+    for id in V1, V0:
+        settings = platoon_settings(id, config)
+        for attacker in scripted_names(settings, "attacker"):
+            name, rule = best_rule(settings, attacker)
+            table = duel(id, {"patrol": "patrol", name: rule}, attacker, episodes, 0, config)
+            pairs = ("patrol", attacker), (name, attacker)
+            lead = table.difference(*pairs)
+            figures = " | ".join(map(label, [*(table.mean(*pair) for pair in pairs), lead]))
+            print(f"| {id} | {attacker} | {figures} | {name} |", flush=True)
+            holds &= id == V0 or lead[0] > lead[1]
+    raise SystemExit(not holds)
 
-    best = max(means["uniform"], key=means["uniform"].__getitem__)
-    loss = 1 - means["greedy"][best] / means["uniform"][best]
-    print(f"The greedy attacker costs {best} {loss:.0%} of its return.")
-    gaps = []
-    for attacker, column in means.items():
-        gaps.append(1 - max(column[name] for name in (*NEVER_MONITOR, searched)) / column[best])
-        print(f"Against {attacker}, never monitoring is {gaps[-1]:.0%} behind: {blind[attacker]}")
-    raise SystemExit(loss < 0.15 or min(gaps) <= 0.1)
+
+@main.command()
+@click.option("--episodes", default=200, show_default=True)
+def settings(episodes: int) -> None:
+    print("| Change | Attacker | patrol | Best other | Its name |\n" + "|---" * 5 + "|")
+    others = ["admit-all", "admit-safe", "admit-worthwhile", "noop"]
+    for config in CHANGES:
+        table = duel(V1, ["patrol", *others], ["uniform", "greedy"], episodes, 0, config)
+        for attacker in table.attackers:
+            best = max(others, key=lambda name: table.mean(name, attacker))
+            figures = " | ".join(label(table.mean(name, attacker)) for name in ("patrol", best))
+            print(f"| {config} | {attacker} | {figures} | {best} |", flush=True)
+
+
+@main.command()
+def speed() -> None:
+    """A duel of 500 episodes against the same episodes in `play_episode`, one by one."""
+    game = PlatoonGame(V0)
+    players = find_policy("patrol", game), find_policy("greedy", game, "attacker")
+    duel(V0, "patrol", "greedy", 100)
+    start = time.process_time()
+    batched = duel(V0, "patrol", "greedy", 500).returns.mean()
+    middle = time.process_time()
+    single = np.mean([play_episode(game, *players, seed).defender_return for seed in range(500)])
+    seconds = middle - start, time.process_time() - middle
+    print(f"{batched:.4f} in {seconds[0]:.2f} s; {single:.4f} one by one in {seconds[1]:.2f} s")
 
 
 if __name__ == "__main__":

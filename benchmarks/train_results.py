@@ -1,6 +1,6 @@
 """Trains with the default settings, then measures each run on episodes that training never saw.
 
-python benchmarks/train_results.py cartpole platoon cloud self-play --out runs/benchmark
+python benchmarks/train_results.py cartpole platoon cloud psro --out runs/benchmark
 python benchmarks/train_results.py grid --data DIR --out runs/benchmark
 """
 
@@ -14,11 +14,13 @@ import gymnasium
 from gymport.adapters.targets import make_target
 from gymport.agents.evaluation import evaluate
 from gymport.agents.lookup import find_policy
+from gymport.agents.responses import exploit, psro
+from gymport.agents.tables import labels
 from gymport.agents.training import run_env, train
 from gymport.envs.cloud.scenarios import SCENARIO_NAMES
 
 EVALUATION_SEED = 1_000_000
-ATTACKER_STEPS = 1_000_000
+ROUNDS, STEPS = 4, 400_000
 Row = dict[str, str]
 
 
@@ -81,25 +83,26 @@ def cloud(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
         yield row
 
 
-def self_play(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
-    """Both defenders get the same steps, and then each a new attacker trained against it."""
-    from gymport.adapters.pettingzoo import seat
-
-    id = "PlatoonDefense-v0"
-    ways: dict[str, Any] = {"self-play": {"self_play": True}, "uniform": {"role": "defender"}}
+def psro_against_self_play(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
+    """Each side gets the same steps either way. New attackers then train against each defender."""
+    id = "PlatoonDefense-v1"
     for seed in seeds:
-        for way, options in ways.items():
-            defender, cost = trained(id, out / f"{way}-{seed}", seed, **options)
-            folder = out / f"{way}-{seed}-attacker"
-            fresh, attacker_cost = trained(
-                id, folder, seed + 100, role="attacker", opponent=defender, steps=ATTACKER_STEPS
+        options: dict[str, Any] = {"seed": seed, "resume": True, "progress": True}
+        grown = psro(id, out / f"psro-{seed}", rounds=ROUNDS, steps=STEPS, episodes=500, **options)
+        both, _ = trained(id, out / f"self-play-{seed}", seed, self_play=True, steps=ROUNDS * STEPS)
+        for name, defender in {"PSRO": grown.folder, "self-play": both, "patrol": "patrol"}.items():
+            folder = out / f"against-{name}-{seed}"
+            report = exploit(
+                id, defender, out=folder, seeds=1, steps=STEPS, episodes=1000, **options
             )
-            row = {"Trained against": way, "Seed": str(seed)} | cost
-            row["Attacker's CPU s"] = attacker_cost["CPU s"]
-            for label, name in ("Uniform", "uniform"), ("Greedy", "greedy"), ("Fresh", fresh):
-                attacker = find_policy(name, make_target(id), "attacker")
-                row[label] = mean_return(seat(id, "defender", attacker), defender, 500, "defender")
-            yield row
+            (player,) = report.players
+            columns = {
+                "Uniform": "uniform",
+                "Trained": "attacker-0.pt",
+                "Worst": player.best_response,
+            }
+            figures = labels([player.returns[attacker] for attacker in columns.values()])
+            yield {"Defender": name, "Seed": str(seed)} | dict(zip(columns, figures, strict=True))
 
 
 def others(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
@@ -118,7 +121,7 @@ TASKS = {
     "grid": grid,
     "platoon": platoon,
     "cloud": cloud,
-    "self-play": self_play,
+    "psro": psro_against_self_play,
     "others": others,
 }
 

@@ -2,6 +2,8 @@
 
 from . import cloud, grid, platoon
 
+__all__: list[str] = []
+
 platoon.register()
 grid.register()
 cloud.register()

@@ -4,10 +4,14 @@ from typing import Any, NamedTuple
 
 import gymnasium
 
+__all__ = ["LISTINGS", "Listing", "core_ids"]
+
 HAS_NATIVE_VECTORS = int(gymnasium.__version__.partition(".")[0]) >= 1
 
 
 class Listing(NamedTuple):
+    """What `gymport list` shows of an id."""
+
     summary: str
     vectorized: bool
     alias_of: str | None

@@ -21,6 +21,8 @@ from .eras import INFOS_ON_REQUEST
 if TYPE_CHECKING:
     from gymport.envs.platoon.vector import PlatoonVectorGame
 
+__all__ = ["PlatoonParallelEnv", "env", "parallel_env", "vector_env"]
+
 Config = Mapping[str, Any] | None
 
 

@@ -13,6 +13,8 @@ from gymport.envs.cloud.scenarios import UNSEEN_RISK
 from gymport.envs.cloud.state import CRITICAL, LOW, SLOTS
 from gymport.envs.errors import UsageError
 
+__all__ = ["POLICIES", "RuleBasedOperator"]
+
 # Gains are in risk removed times criticality. The others are rough equivalents.
 STOP_GAIN = 0.12
 ARCHIVE_GAIN = 0.08

@@ -12,6 +12,8 @@ from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 from gymport.envs.grid.layout import CAPACITY, DEPOT, DESTINATION, ITEM_VALUE, PATH, SIDE, WALLED
 from gymport.envs.grid.observations import read_collect
 
+__all__ = ["POLICIES", "GreedyCollector", "greedy", "walk_to_goal"]
+
 
 def _toward(variant: int, agent: int, target: int) -> int:
     """The first action that starts a shortest path, which on the target is to stay."""
@@ -47,6 +49,7 @@ def walk_to_goal(observation: Mapping[str, Any]) -> int:
 
 
 def greedy(env: gymnasium.Env) -> Policy:
+    """The greedy policy for this grid env."""
     if isinstance(env.unwrapped, GridReachEnv):
         return walk_to_goal
     if isinstance(env.unwrapped, GridCollectEnv):

@@ -31,6 +31,7 @@ class Solution:
 
     @property
     def states(self) -> int:
+        """The number of states, over all steps."""
         return self.instance.steps * self.instance.size
 
     @property
@@ -40,6 +41,7 @@ class Solution:
         return int(np.count_nonzero(defender | attacker))
 
     def policy(self, role: str) -> TablePolicy:
+        """The equilibrium strategy of "defender" or "attacker"."""
         return TablePolicy(self.instance, one_of("role", role, AGENTS), self.tables[role])
 
 

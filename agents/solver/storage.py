@@ -44,6 +44,7 @@ def check_solution_name(path: FilePath) -> None:
 
 
 def save_solution(solution: Solution, path: FilePath) -> None:
+    """Write a solution file, whose name must end in .npz."""
     check_solution_name(path)
     header = {
         "format": FORMAT,
@@ -90,6 +91,7 @@ def _opened(path: FilePath) -> Iterator[tuple[Any, PlatoonSettings, float]]:
 
 
 def load_solution(path: FilePath) -> Solution:
+    """Read what `save_solution` wrote."""
     with _opened(path) as (archive, settings, value):
         instance = Instance(settings)
         tables = {role: archive[role] for role in instance.action_counts}
@@ -101,6 +103,7 @@ def load_solution(path: FilePath) -> Solution:
 
 
 def load_equilibrium_policy(path: FilePath, role: str) -> TablePolicy:
+    """One seat's strategy from a solution file."""
     return load_solution(path).policy(role)
 
 

@@ -52,5 +52,5 @@ def test_sb3_trains_a_seat_within_its_masks():
 def test_the_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "examples" / "platoon_study.py"), run_name="__main__")
-    assert "exploitability" in capsys.readouterr().out
-    assert (tmp_path / "platoon_study.png").is_file()
+    assert "monitoring is worth" in capsys.readouterr().out
+    assert {path.suffix for path in tmp_path.iterdir()} == {".csv", ".tex", ".pdf", ".png"}

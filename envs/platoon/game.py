@@ -29,6 +29,7 @@ def split_actions(actions: Any) -> tuple[Any, Any]:
 
 
 def checked_agent(agent: str) -> str:
+    """The name, if it is "defender" or "attacker"."""
     if agent not in AGENTS:
         raise unknown_name("agent", agent, AGENTS)
     return agent
@@ -65,6 +66,7 @@ class PlatoonGame:
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
+        """Begin an episode, and return the observations and the infos by agent."""
         self._env.reset(seed=seed, options=options)
         return self._observations(), self._infos()
 
@@ -79,6 +81,7 @@ class PlatoonGame:
         return self._observations(), rewards, terminated, truncated, self._infos()
 
     def observe(self, agent: str) -> np.ndarray:
+        """What this agent sees now."""
         checked_agent(agent)
         self._env._require_reset("observe")
         if agent == DEFENDER:
@@ -86,6 +89,7 @@ class PlatoonGame:
         return views.attacker_observations(self.settings.rules, self._env.arrays)[0]
 
     def action_mask(self, agent: str) -> np.ndarray:
+        """1 for each move that this agent may make now."""
         self._env._require_reset("action_mask")
         return self._infos()[checked_agent(agent)]["action_mask"]
 
@@ -102,6 +106,7 @@ class PlatoonGame:
         return {agent: {"action_mask": mask[0].astype(np.int8)} for agent, mask in masks.items()}
 
     def get_action_meanings(self, agent: str) -> list[str]:
+        """A name for each of this agent's moves."""
         checked_agent(agent)
         if agent == DEFENDER:
             return self._env.get_action_meanings()
@@ -110,12 +115,15 @@ class PlatoonGame:
     def set_state(
         self, members: Any = None, values: Any = None, probs: Any = None, steps_done: Any = None
     ) -> None:
+        """Change the running episode, as the single env's `set_state` does."""
         self._env.set_state(members, values, probs, steps_done)
 
     def render(self) -> Any:
+        """A spectator's view of this step."""
         return self._env.render()
 
     def timeline(self) -> np.ndarray:
+        """The episode so far as an RGB picture, with a row for each step."""
         return self._env.timeline()
 
     def history(self) -> list[Moment]:

@@ -18,6 +18,8 @@ from .rules import reset, step
 from .settings import platoon_settings
 from .views import ATTACKER, DEFENDER
 
+__all__ = ["PlatoonVectorEnv", "PlatoonVectorGame"]
+
 Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
@@ -123,10 +125,12 @@ class PlatoonVectorGame(PlatoonVectorEnv):
         return observations, {DEFENDER: rewards, ATTACKER: 0.0 - rewards}, *rest  # type: ignore[return-value]
 
     def action_masks(self) -> dict[str, np.ndarray]:
+        """Each agent's allowed moves, with a row for each game."""
         self._require_reset("action_masks")
         return views.action_masks(self.settings, self._state)
 
     def state(self) -> np.ndarray:
+        """Everything, for a centralised critic, with a row for each game."""
         self._require_reset("state")
         return views.full_states(self._rules, self._state)
 

@@ -1,0 +1,94 @@
+"""Trains one response to a fixed opponent, into a weight file."""
+
+import math
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gymport.adapters.common.policy import Policy
+from gymport.envs.errors import UsageError, require
+from gymport.envs.platoon.layout import DEFENSE
+from gymport.envs.platoon.settings import PlatoonSettings
+from gymport.envs.platoon.views import AGENTS, ATTACKER
+from gymport.envs.registry import HAS_NATIVE_VECTORS
+
+from ..ppo import PPOConfig
+from ..progress import progress_bar
+from ..run_folder.defaults import tuned_settings
+
+# Training's episodes have seeds below this, and those that measure have seeds from it on.
+_FIRST_TRIAL_SEED = 2**32
+MAX_SEED = 2**31
+
+
+def trial_seed(seed: int, stage: int) -> int:
+    """The first of a million episodes that no training and no other stage of a study plays."""
+    return _FIRST_TRIAL_SEED * (1 + seed) + 2**20 * stage
+
+
+def response_config(settings: PlatoonSettings, role: str, given: Mapping[str, Any]) -> PPOConfig:
+    """The tuned settings of a seat, under those that are given."""
+    require("torch", "torch")
+    if not HAS_NATIVE_VECTORS:
+        raise UsageError("Training in a seat needs Gymnasium 1.0 or later. Upgrade Gymnasium.")
+    id = "PlatoonDefense-v1" if settings.rules.level == DEFENSE else settings.id
+    tuned = tuned_settings(id, settings.config, role, self_play=False)
+    if role == ATTACKER:  # It sees the time in every game.
+        tuned["finite_horizon"] = True
+    return PPOConfig.from_settings(tuned, given)
+
+
+def given_settings(
+    settings: PlatoonSettings, config: Mapping[str, Any], steps: int | None
+) -> dict[str, Any]:
+    """The PPO settings that were asked for, checked and in the form that a plan stores."""
+    given = {**config, **({} if steps is None else {"steps": steps})}
+    checked = response_config(settings, ATTACKER, given)
+    return {name: getattr(checked, name) for name in given}
+
+
+def train_response(
+    path: Path,
+    settings: PlatoonSettings,
+    role: str,
+    opponent: Policy,
+    config: PPOConfig,
+    seeds: tuple[int, ...],
+    start: Path | None = None,
+    progress: bool = False,
+) -> None:
+    """Write the response to `path`, unless it is there. `start` is an earlier one to go on from."""
+    import torch
+
+    from gymport.envs.platoon.vector import PlatoonVectorGame
+
+    from ..ppo.learner import Learner
+    from ..ppo.policy import TrainedPolicy
+    from ..ppo.rollouts import Collector
+    from ..ppo.weights import read_weights, save_policies, stored_policy
+    from ..training.seats import PolicyOpponents, SeatBatch
+
+    if path.exists():
+        return
+    streams = np.random.SeedSequence([*seeds, AGENTS.index(role)]).generate_state(2) // 2
+    count, updates = config.num_trajectories, math.ceil(config.steps / config.batch_size)
+    with ExitStack() as stack:
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(config.num_threads)
+        games = PlatoonVectorGame(settings.id, count, settings.config, autoreset_mode="Disabled")
+        envs = stack.enter_context(
+            closing(SeatBatch(games, role, PolicyOpponents(opponent, count)))
+        )
+        learner = Learner(envs.observation_space, envs.action_space, config, int(streams[0]))
+        if start is not None:
+            earlier = read_weights(start)
+            learner.actor.load_state_dict(stored_policy(earlier, start, role).actor.state_dict())
+            learner.load_state_dict(earlier["learner"])
+        collector = Collector(envs, learner, int(streams[1]))
+        for update in progress_bar(progress, "update", range(updates)):
+            learner.learn(collector.collect()[0], remaining=1 - update / updates)
+    policy = TrainedPolicy(learner.actor, config.sample_actions)
+    save_policies(path, {role: policy}, learner=learner.state_dict())

@@ -1,0 +1,61 @@
+"""`gymport psro`"""
+
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from .options import echo_json, env_option, json_option, parse_pairs, seed_option
+
+_PLAN_PARAMETERS = ("steps", "episodes", "seed", "env_settings", "config")
+
+
+@click.command("psro")
+@click.argument("game", metavar="ID", required=False)
+@click.option("--rounds", type=int, help="Responses to add to each side.  [default: 6]")
+@click.option("--steps", type=int, help="Env steps for each response.  [default: 500000]")
+@click.option("--episodes", default=1000, show_default=True, help="Episodes for each pair.")
+@seed_option
+@env_option
+@click.option(
+    "--set",
+    "config",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=parse_pairs,
+    help="A PPO setting. Repeat it for more.",
+)
+@click.option("--out", metavar="DIR", help="The run's folder.  [default: a new one in runs/]")
+@click.option("--resume", is_flag=True, help="Continue the run in --out.")
+@json_option
+@click.pass_context
+def command(context: click.Context, game: str | None, as_json: bool, **options: Any) -> None:
+    """Grow a population for each side from the scripted players. Each round solves the table
+    between them, and trains a response to each side's mixture.
+
+    ID is Platoon-v3 to v6, PlatoonDefense-v0 or v1, or a solution file. The folder then serves as
+    a POLICY for either side.
+
+    \b
+    Examples:
+      gymport psro PlatoonDefense-v1 --out runs/psro
+      gymport psro --resume --out runs/psro --rounds 10
+    """
+    from gymport.agents.responses import psro, resume_psro
+    from gymport.agents.solver import settings_for
+
+    settings = options.pop("env_settings")
+    if game is not None:
+        if solved := settings_for(game, settings):
+            game, settings = solved.id, solved.config
+        result = psro(game, env_config=settings, progress=True, **options)
+    else:
+        if not options["resume"] or options["out"] is None:
+            raise click.UsageError("Name a game, or continue a run with --resume --out DIR.")
+        if set(map(context.get_parameter_source, _PLAN_PARAMETERS)) != {ParameterSource.DEFAULT}:
+            raise click.UsageError("A resumed run keeps its settings. Only --rounds can change.")
+        result = resume_psro(options["out"], options["rounds"], progress=True)
+    if as_json:
+        echo_json(result.summary())
+    else:
+        click.echo(result)
