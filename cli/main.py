@@ -21,6 +21,8 @@ COMMANDS = {
     "eval": "Measure a trained or scripted policy.",
     "duel": "Play platoon defenders against attackers.",
     "solve": "Find the exact equilibrium of a small platoon game.",
+    "exploit": "Train best responses to a platoon player.",
+    "psro": "Grow both sides of the platoon game against each other.",
 }
 USAGE_STATUS = 2
 INTERRUPTED_STATUS = 130

@@ -181,8 +181,8 @@ def test_a_newer_or_damaged_run_is_refused(tmp_path):
     torch.save({"format_version": 2}, run / "best.pt")
     with pytest.raises(UsageError, match=r"format 2.*Upgrade"):
         load_trained_policy(run)
-    (run / "config.json").write_text('{"format_version": 2}')
-    with pytest.raises(UsageError, match=r"format 2.*Upgrade"):
+    (run / "config.json").write_text('{"format_version": 3}')
+    with pytest.raises(UsageError, match=r"format 3.*Upgrade"):
         resume(run)
     (run / "config.json").write_text("[]")
     with pytest.raises(UsageError, match="damaged"):
