@@ -106,7 +106,8 @@ def first(data: Any) -> Any:
     try:
         return data[0]
     except IndexError as error:
-        if isinstance(data, getattr(sys.modules.get("torch"), "Tensor", ())) and not data.ndim:
+        tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
+        if isinstance(data, tensor) and not data.ndim:
             return data.item()
         _hide_this_frame(error)
         raise
@@ -158,9 +159,13 @@ def _itemset(array: Any, *arguments: Any) -> None:
     (array if isinstance(place, tuple) else array.flat)[place] = value
 
 
+def _newbyteorder(array: Any, order: str = "S") -> Any:
+    return array.view(array.dtype.newbyteorder(order))
+
+
 _ARRAY_METHODS: dict[str, Callable[..., Any]] = {
     "itemset": _itemset,
-    "newbyteorder": lambda array, order="S": array.view(array.dtype.newbyteorder(order)),
+    "newbyteorder": _newbyteorder,
     "ptp": lambda *args, **kwargs: sys.modules["numpy"].ptp(*args, **kwargs),
 }
 _RENAMED_METHODS = {"getiterator": "iter", "tostring": "tobytes"}
