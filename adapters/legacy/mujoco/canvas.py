@@ -66,6 +66,9 @@ class Canvas:
         buffer = model.vis.global_
         buffer.offwidth, buffer.offheight = width, height
         try:
+            if library == "osmesa":
+                # Mesa would otherwise take TensorFlow's LLVM for its own, and crash the process.
+                ctypes.CDLL(ctypes.util.find_library("OSMesa"), getattr(os, "RTLD_DEEPBIND", 0))
             self._gl = importlib.import_module(f"mujoco.{library}").GLContext(width, height)
             self._gl.make_current()
             self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)

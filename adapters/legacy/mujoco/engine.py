@@ -31,7 +31,7 @@ POSITIONS, VELOCITIES = (7, 4, 1, 1), (6, 3, 1, 1)
 
 
 def release() -> tuple[int, ...]:
-    return tuple(int(part) for part in mujoco.__version__.split(".")[:2])
+    return tuple(int(part) for part in mujoco.mj_versionString().split(".")[:2])
 
 
 def names_in(model: Any) -> dict[str, list[str]]:
