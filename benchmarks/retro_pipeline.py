@@ -19,7 +19,7 @@ from gymport.adapters.retro.emulator.library import import_retro
 
 GAME = "Airstriker-Genesis"
 SKIP = 4
-ROUND = 100
+ROUND = 25
 
 
 def stock_pipeline(game_id: str, envs: int):

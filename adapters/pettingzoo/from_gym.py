@@ -22,7 +22,7 @@ from ..gym import convention
 from ..gym.casting import Cast, caster
 from ..gym.drawing import new_metadata, settle_render_mode
 from ..gym.layers import layers, without_time_limit
-from ..gym.limits import TRUNCATED
+from ..gym.limits import TRUNCATED, is_at_limit
 from ..gym.reseeding import seed_env
 from .eras import INFOS_ON_REQUEST
 from .old_actions import as_one_hot, idle_action
@@ -163,12 +163,10 @@ class FromMultiAgentGym(pettingzoo.ParallelEnv):
     def _split_start(self, result: Any) -> tuple[Any, Any]:
         """Two agents' observations may look like an observation and an info, so the era decides."""
         is_pair = isinstance(result, tuple) and len(result) == 2
-        is_new = convention.api_name(self._bare) == "gym 0.26"
-        return (
-            result
-            if is_pair and is_new and isinstance(result[1], Mapping | list)
-            else (result, None)
-        )
+        has_info = is_pair and isinstance(result[1], Mapping | list)
+        if has_info and convention.api_name(self._bare) == "gym 0.26":
+            return result
+        return result, None
 
     def _observe(self, observations: Any) -> None:
         own = self._roster.observations(observations)
@@ -235,7 +233,10 @@ class FromMultiAgentGym(pettingzoo.ParallelEnv):
         if len(ends) == 2:
             truncated = self._roster.flags(ends[1])
         else:
-            truncated = {x: bool(infos[x].pop(TRUNCATED, False)) and terminated[x] for x in present}
+            # A limit under another wrapper marks the info False, having taken the flags for True.
+            at_limit = any(map(is_at_limit, layers(self._bare)))
+            marked = {x: bool(infos[x].pop(TRUNCATED, False)) or at_limit for x in present}
+            truncated = {x: marked[x] and terminated[x] for x in present}
             terminated = {x: terminated[x] and not truncated[x] for x in present}
         if self.max_episode_steps is not None and self._steps >= self.max_episode_steps:
             truncated = dict.fromkeys(present, True)
@@ -258,9 +259,8 @@ class FromMultiAgentGym(pettingzoo.ParallelEnv):
             gymnasium.logger.warn("There is no render mode. Give to_pettingzoo a render_mode.")
             return None
         env = self._bare
-        frame = (
-            env.render(mode=self.render_mode) if convention.render_takes_mode(env) else env.render()
-        )
+        arguments = {"mode": self.render_mode} if convention.render_takes_mode(env) else {}
+        frame = env.render(**arguments)
         if self.render_mode == "rgb_array" and isinstance(frame, list):
             return np.hstack(frame)
         return None if self.render_mode == "human" else frame

@@ -184,8 +184,9 @@ def test_a_reward_after_the_end_is_pointed_out_or_kept():
         assert [sum(step[2].values()) for step in steps] == [0, 0, 2]
 
 
-def test_gyms_time_limit_arrives_as_a_truncation():
-    game = to_pettingzoo(wrappers.TimeLimit(Race(), 2))
+@pytest.mark.parametrize("outer", [lambda env: env, core.Wrapper], ids=["outermost", "wrapped"])
+def test_gyms_time_limit_arrives_as_a_truncation(outer):
+    game = to_pettingzoo(outer(wrappers.TimeLimit(Race(), 2)))
     start(game)
     step_all(game)
     assert step_all(game)[2:4] == ({"agent_1": False}, {"agent_1": True})
