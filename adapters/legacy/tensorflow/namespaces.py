@@ -1,6 +1,5 @@
 """Puts the names of `compat.v1` where version 1 had them, and exchanges functions among them."""
 
-import importlib.abc
 import inspect
 import sys
 from collections.abc import Callable
@@ -30,13 +29,16 @@ def spec_of_public_module(name: str) -> ModuleSpec | None:
     names = vars(sys.modules[parent])
     module = (vars(names["__whole__"]) if "__whole__" in names else names).get(last)
     if isinstance(module, ModuleType) and module.__name__ != name:
-        return ModuleSpec(name, _SameModuleLoader(module))
+        return ModuleSpec(name, _SameModuleLoader(module))  # type: ignore[arg-type]
     return None
 
 
-class _SameModuleLoader(importlib.abc.Loader):
+class _SameModuleLoader:
     def __init__(self, module: ModuleType) -> None:
         self._module = module
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = self._module

@@ -1,7 +1,6 @@
 """Decides whether TensorFlow acts as version 1, and serves the modules that it then needs."""
 
 import functools
-import importlib.abc
 import os
 import sys
 import traceback
@@ -14,11 +13,12 @@ from typing import Any
 from ...common.placeholders import Placeholder
 from .. import settings
 from ..lookup import current_import, is_installed, is_library, real_spec
-from ..names import NotProvided, OldModule, lineage
+from ..names import NotProvided, lineage
 from ..patches import Patches
 from ..program import Program, Source
-from ..provider import Provider, missing_module
+from ..provider import missing_module
 from ..rllab_choice import hosted_rllab
+from ..theano.provider import PartialProvider
 from .choice import Signs, signs_of
 from .namespaces import raise_to_top_level, spec_of_public_module
 
@@ -29,7 +29,7 @@ _DEFAULT_VARIABLES = {"TF_ENABLE_ONEDNN_OPTS": "0", "TF_CPP_MIN_LOG_LEVEL": "2"}
 _REMOVED = ("tensorflow.contrib", "tensorflow.estimator", "tensorflow.examples")
 
 
-class TensorFlow1(Provider):
+class TensorFlow1(PartialProvider):
     roots = ("tensorflow",)
     modules = Path(__file__).with_name("modules")
     extra = "tf1"
@@ -78,11 +78,13 @@ class TensorFlow1(Provider):
         chosen = settings.current
         if not is_installed(root):
             return bool(chosen.tf1 or hosted_rllab())
-        self._decide()
         return chosen.tf1 is not False and _is_version_2(real_spec(root))
 
     def owns(self, name: str) -> bool:
-        return self.serves(name) if name == "tensorflow" else self._switched
+        if name != "tensorflow":
+            return self._switched
+        self._decide()
+        return self.serves(name)
 
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         if name == "tensorflow":
@@ -91,15 +93,14 @@ class TensorFlow1(Provider):
         # Outside the removed packages, an empty file only holds other files.
         if file and (file.stat().st_size or _was_removed(name)):
             return self.mirror_spec(name)
-        return spec_of_public_module(name) or (self._empty(name) if _was_removed(name) else None)
+        return spec_of_public_module(name) or (
+            self.empty_spec(name) if _was_removed(name) else None
+        )
 
     def missing_name(self, name: str) -> Any:
         if _was_removed(name):
             return Placeholder(self.refusal(name))
         raise NotProvided(self.refusal(name) if self._switched else _NOT_INSTALLED)
-
-    def _empty(self, name: str) -> ModuleSpec:
-        return ModuleSpec(name, _EmptyModuleLoader(self), is_package=True)
 
     def _spec_of_absent(self) -> ModuleSpec | None:
         wanted, importer = current_import()
@@ -108,7 +109,7 @@ class TensorFlow1(Provider):
             return None
         file = Source(Path(importer), "")
         if wanted in file.imports and not Signs.of([file]).taken_from_tensorflow:
-            return self._empty(wanted)  # Such as rllab's `sim_policy.py`, which never uses it.
+            return self.empty_spec(wanted)  # Such as rllab's `sim_policy.py`, which never uses it.
         raise missing_module(_NOT_INSTALLED, "tensorflow")
 
     def _real_spec(self) -> ModuleSpec:
@@ -155,15 +156,6 @@ class TensorFlow1(Provider):
 
 
 PROVIDER = TensorFlow1()
-
-
-class _EmptyModuleLoader(importlib.abc.Loader):
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__provider__"] = self._provider
-        module.__class__ = OldModule
 
 
 def _choose(signs: Signs) -> None:

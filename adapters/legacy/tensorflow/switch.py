@@ -31,7 +31,7 @@ def switch_to_version_1() -> None:
         )
     deprecation._PRINT_DEPRECATION_WARNINGS = False
     warnings.filterwarnings("ignore", r"(?s)`(tf|layer)\..*(is deprecated|will be removed)")
-    tf.get_logger().addFilter(lambda record: "is deprecated" not in str(record.msg))
+    tf.get_logger().addFilter(lambda record: " deprecated" not in str(record.msg))
     tf.compat.v1.disable_v2_behavior()
     tf.__version__ = tf.VERSION = tf.version.VERSION = VERSION  # Programs branch on these.
     functions = PublicFunctions(tf)
