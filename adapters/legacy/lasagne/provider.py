@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..lookup import real_spec
-from ..names import lineage
+from ..names import lineage, provider_of
 from ..patches import Patches
 from ..rllab_choice import builtin_serves
 from ..theano.provider import PartialProvider, needs_extra
@@ -28,7 +28,7 @@ class Lasagne(PartialProvider):
     }
 
     def activate(self, patches: Patches) -> None:
-        patches.after_import("lasagne", lambda _: patches.undo.callback(self._forget))
+        patches.undo.callback(self._forget)
 
     def serves(self, root: str) -> bool:
         """A later Lasagne, or the project's own, is used as it is."""
@@ -70,8 +70,9 @@ class Lasagne(PartialProvider):
         return [module for name, module in sys.modules.items() if name.startswith("lasagne.")]
 
     def _forget(self) -> None:
-        for part in self._parts():
-            del sys.modules[part.__name__]
+        if provider_of(sys.modules.get("lasagne")) is self:
+            for part in self._parts():
+                del sys.modules[part.__name__]
 
 
 def _is_release(spec: Any) -> bool:

@@ -3,12 +3,14 @@
 PyTensor's own operations make most variables, so the differences are patched into its classes.
 """
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import pytensor
 from pytensor import scalar, tensor
 from pytensor.compile.sharedvalue import SharedVariable
+from pytensor.graph.op import Op
 from pytensor.tensor.variable import _tensor_py_operators as Operators
 
 from ..patches import Patches
@@ -31,6 +33,7 @@ def restore_behaviour(patches: Patches) -> None:
     patches.replace(Operators, "flatten", flatten)
     patches.replace(SharedVariable, "default_update", _DEFAULT_UPDATE)
     patches.replace(tensor.TensorType, "__setstate__", _unpickle_type)
+    patches.replace(Op, "__init_subclass__", classmethod(_adapt_op))
     for kind in scalar.Maximum, scalar.Minimum:
         patches.replace(kind, "pullback", _to_both_at_a_tie(kind.pullback))
 
@@ -68,6 +71,15 @@ def _set_default_update(self: Any, value: Any) -> None:
 
 # PyTensor's own warns that it is deprecated.
 _DEFAULT_UPDATE = property(lambda self: vars(self).get("_default_update"), _set_default_update)
+
+
+def _adapt_op(kind: Any) -> None:
+    """A program's own operation has Theano's methods, which PyTensor calls in another way."""
+    own = vars(kind)
+    if "grad" in own and "pullback" not in own:
+        kind.pullback = lambda self, inputs, outputs, gradients: self.grad(inputs, gradients)
+    if (infer := own.get("infer_shape")) and len(inspect.signature(infer).parameters) == 3:
+        kind.infer_shape = lambda self, graph, node, shapes: infer(self, node, shapes)
 
 
 def _unpickle_type(self: Any, state: dict[str, Any]) -> None:

@@ -1,6 +1,8 @@
 """`theano.config`. Importing this module loads PyTensor."""
 
+import atexit
 import os
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -15,21 +17,15 @@ def _load_pytensor() -> Any:
         import pytensor
 
         return pytensor
+    spare = tempfile.mkdtemp(prefix="gymport-pytensor-")
+    atexit.register(shutil.rmtree, spare, ignore_errors=True)
     earlier = os.environ.get("PYTENSOR_FLAGS", "")
-    os.environ["PYTENSOR_FLAGS"] = f"base_compiledir='{_spare_cache().name}',{earlier}"
+    os.environ["PYTENSOR_FLAGS"] = f"base_compiledir='{spare}',{earlier}"
     try:
         import pytensor
     finally:
         os.environ["PYTENSOR_FLAGS"] = earlier
     return pytensor
-
-
-_kept = []
-
-
-def _spare_cache() -> tempfile.TemporaryDirectory:
-    _kept.append(tempfile.TemporaryDirectory(prefix="gymport-pytensor-"))
-    return _kept[-1]
 
 
 _pytensor = _load_pytensor().config

@@ -12,7 +12,7 @@ from ..lookup import current_import, is_installed
 from ..names import OldModule, provider_of
 from ..patches import Patches
 from ..provider import Provider, missing_module
-from ..rllab_choice import builtin_serves
+from ..rllab_choice import INSTALL_COMMAND, builtin_serves
 
 _ON_THE_CPU = "Graphs run on the CPU, so use theano.tensor.nnet and theano.tensor.signal."
 
@@ -72,10 +72,11 @@ class Theano(PartialProvider):
         return self.mirror_spec(name) or self.empty_spec(name)
 
 
-def needs_extra(name: str) -> None:
+def needs_extra(name: str) -> ModuleSpec | None:
     """Fail the import that is under way, if there is one."""
-    if current_import()[0] is not None:
-        raise missing_module(f"{name} needs an extra: pip install 'gymport[rllab]'", name)
+    if current_import()[0] is None:
+        return None
+    raise missing_module(f"{name} needs an extra: {INSTALL_COMMAND}", name)
 
 
 def _restore_behaviour(patches: Patches, theano: ModuleType) -> None:

@@ -66,7 +66,7 @@ class Overlay(_Sliding):
     def perform(self, node: Apply, inputs: Any, outputs: Any) -> None:
         windows, *lengths = inputs
         n = len(lengths)
-        total = np.zeros((*windows.shape[: -2 * n], *lengths), windows.dtype)
+        total: Any = np.zeros((*windows.shape[: -2 * n], *lengths), windows.dtype)
         for offset in np.ndindex(windows.shape[-n:]):
             axes = zip(offset, windows.shape[-2 * n : -n], self.steps, strict=True)
             places = [slice(start, start + count * step, step) for start, count, step in axes]

@@ -112,6 +112,29 @@ def loops():
     return results + run(safe) + [count.get_value()]
 
 
+class Double(theano.Op):
+    __props__ = ()
+
+    def make_node(self, x):
+        return theano.Apply(self, [x], [x.type()])
+
+    def perform(self, node, inputs, outputs):
+        outputs[0][0] = 2 * inputs[0]
+
+    def grad(self, inputs, gradients):
+        return [2 * gradients[0]]
+
+    def infer_shape(self, node, shapes):
+        return shapes
+
+
+@case
+def own_operation_in_a_loop_over_one_row():
+    row = noise(1, 2)
+    states, _ = theano.scan(lambda h: Double()(h) + row, None, T.unbroadcast(T.zeros((1, 2)), 0), n_steps=3)
+    return run(states, T.grad(digest(states), row))
+
+
 @case
 def convolution():
     x, w, v = noise(2, 2, 5, 4), noise(3, 2, 3, 2), noise(3, 2, 3, 2)

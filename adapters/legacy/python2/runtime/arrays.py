@@ -21,7 +21,8 @@ def _truncated(x: Any) -> Any:
         return tuple(map(_truncated, x))
     if isinstance(x, slice):
         return slice(*map(_truncated, (x.start, x.stop, x.step)))
-    return int(x) if isinstance(x, numbers.Real) and not isinstance(x, numbers.Integral) else x
+    is_float = isinstance(x, numbers.Real) and not isinstance(x, numbers.Integral)
+    return int(x) if is_float else x
 
 
 def size(function: Any, value: Any) -> Any:

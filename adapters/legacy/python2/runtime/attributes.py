@@ -3,7 +3,7 @@
 import codecs
 import functools
 import operator
-from collections.abc import Callable, Iterator, Mapping, MappingView
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -60,7 +60,7 @@ def _sort(items: list[Any], *args: Any, **kwargs: Any) -> None:
 
 def listed(result: Any) -> Any:
     """What `keys()`, `values()` or `items()` returned, as a list if it is a view."""
-    return list(result) if isinstance(result, MappingView) else result
+    return list(result) if isinstance(result, KeysView | ValuesView | ItemsView) else result
 
 
 _RENAMED = {

@@ -27,7 +27,8 @@ class _TextWriter(io.TextIOWrapper):
         if isinstance(data, str):
             return super().write(data)
         self.flush()
-        return self.buffer.write(data)
+        self.buffer.write(data)
+        return len(data)
 
 
 def open(name: Any, mode: str = "r", buffering: int = -1, **options: Any) -> Any:

@@ -37,5 +37,5 @@ def Mode(linker: Any = None, optimizer: Any = None) -> Any:
     return MODE
 
 
-def Param(variable: Any, default: Any = None, *args: Any, **kwargs: Any) -> Any:
-    return In(variable, *args, value=default, **kwargs)
+def Param(variable: Any, default: Any = None, name: str | None = None, **kwargs: Any) -> Any:
+    return In(variable, name, default, **kwargs)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import pytensor.tensor as pt
+from pytensor.compile.ops import ViewOp
+from pytensor.graph.basic import Apply
 from pytensor.graph.replace import vectorize_graph
 from pytensor.tensor import abs as abs_
 from pytensor.tensor import reciprocal as inv
@@ -82,10 +84,28 @@ def addbroadcast(x: Any, *axes: int) -> Any:
     return pt.specify_broadcastable(x, *axes)
 
 
+class Unbroadcast(ViewOp):
+    """Forgets that some axes have length 1."""
+
+    __props__ = ("axes",)
+
+    def __init__(self, axes: Sequence[int]) -> None:
+        self.axes = tuple(axes)
+
+    def make_node(self, x: Any) -> Apply:
+        shape = [None if axis in self.axes else n for axis, n in enumerate(x.type.shape)]
+        return Apply(self, [x], [x.type.clone(shape=shape)()])
+
+    def pullback(self, inputs: Any, outputs: Any, gradients: Any) -> list[Any]:
+        return [addbroadcast(gradients[0], *self.axes)]
+
+
 def unbroadcast(x: Any, *axes: int) -> Any:
-    """PyTensor takes an axis that is known to have length 1 wherever any length will do."""
-    return pt.as_tensor_variable(x)
+    x = pt.as_tensor_variable(x)
+    known = [axis % x.ndim for axis in axes if x.broadcastable[axis]]
+    return Unbroadcast(known)(x) if known else x
 
 
 def patternbroadcast(x: Any, broadcastable: Sequence[bool]) -> Any:
+    x = unbroadcast(x, *(axis for axis, flag in enumerate(broadcastable) if not flag))
     return addbroadcast(x, *(axis for axis, flag in enumerate(broadcastable) if flag))

@@ -73,7 +73,8 @@ class _PlainConvLayer(BaseConvLayer):
     _axes: int
 
     def __init__(self, *args: Any, convolution: Any = None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"n": self._axes})
+        kwargs["n"] = self._axes
+        super().__init__(*args, **kwargs)
         self.convolution = convolution
 
     def convolve(self, input: Any, **kwargs: Any) -> Any:
