@@ -177,7 +177,11 @@ class Examination:
             reason = "which is neither in the project nor among its requirements, nor installed"
             yield Need("module", module, reason, self._at(use))
         else:
-            yield from (Need("package", name, f"for {module}", self._at(use)) for name in packages)
+            for name in packages:
+                if extra := re.fullmatch(r"gymport\[(\w+)\]", name):
+                    yield from self._extra(extra[1], f"for {module}", self._at(use))
+                else:
+                    yield Need("package", name, f"for {module}", self._at(use))
 
     def _of_files(self) -> Iterator[Need]:
         for file, is_certain in self._walk.files.items():

@@ -18,7 +18,7 @@ _SAME_NAME = """
     munch networkx nose nose2 numba numpy omegaconf openpyxl optax optuna pandas path pettingzoo
     plotly prettytable procgen progressbar psutil pybullet pydot pymunk pyprind pytest
     pytz ray redis requests rich sacred scipy seaborn setproctitle setuptools shapely six
-    stable_baselines statsmodels supersuit sympy tabulate tensorboard tensorboardx
+    statsmodels supersuit sympy tabulate tensorboard tensorboardx
     tensorflow_probability termcolor toml torch torchvision tqdm trimesh tyro visdom wandb xmltodict
 """
 _OTHER_NAME = {
@@ -42,6 +42,7 @@ _OTHER_NAME = {
     "sb3_contrib": "sb3-contrib",
     "skimage": "scikit-image",
     "sklearn": "scikit-learn",
+    "stable_baselines": "stable-baselines gymport[tf1] opencv-python-headless pandas",
     "stable_baselines3": "stable-baselines3",
     "stable_retro": "stable-retro",
     "tensorflow": "tensorflow-cpu",

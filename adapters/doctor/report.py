@@ -10,6 +10,8 @@ READY, NEEDS_SETUP, BLOCKED = "ready", "needs setup", "blocked"
 RLLAB_ADDRESS = "https://github.com/rll/rllab"
 
 TO_INSTALL = ("extra", "package", "clone")
+# Its own requirements name an old gym that no longer installs.
+_ALONE = ("stable-baselines",)
 _OBSTACLES = ("file", "module", "syntax", "unsupported")
 
 
@@ -73,14 +75,17 @@ class Report:
     def pip_command(self) -> str | None:
         """One line that installs what all the launchers need, apart from the blocked ones."""
         extras = ",".join(self._wanted("extra"))
-        wanted = [f"gymport[{extras}]"] * bool(extras) + self._wanted("package")
+        wanted = [f"gymport[{extras}]"] * bool(extras) + [
+            x for x in self._wanted("package") if x not in _ALONE
+        ]
         return shlex.join(["pip", "install", *wanted]) if wanted else None
 
     @property
     def setup_commands(self) -> list[str]:
         """The shell commands to run first, in the project's root."""
         clones = (shlex.join(["git", "clone", RLLAB_ADDRESS, x]) for x in self._wanted("clone"))
-        return [*clones, *filter(None, [self.pip_command])]
+        alone = (f"pip install --no-deps {x}" for x in self._wanted("package") if x in _ALONE)
+        return [*clones, *alone, *filter(None, [self.pip_command])]
 
     def to_dict(self) -> dict[str, Any]:
         """What `gymport doctor --json` prints."""

@@ -72,6 +72,13 @@ def test_everything_is_said_at_once_and_nothing_is_run(project, capsys):
     assert ("note", "seaborn") in wants(only(folder)) and not list(folder.rglob("ran"))
 
 
+def test_stable_baselines_2_comes_without_its_dependencies(project):
+    assert diagnose(project({"a.py": "import stable_baselines\nmain()"})).setup_commands == [
+        "pip install --no-deps stable-baselines",
+        "pip install 'gymport[tf1]' opencv-python-headless pandas",
+    ]
+
+
 def test_an_import_that_nothing_uses_needs_no_clone(project):
     folder = project({"a.py": "import theano\nfrom rllab.algos.ddpg import DDPG\n" + TRPO})
     assert only(folder).status == "ready"
