@@ -59,17 +59,15 @@ class Canvas:
     """A GL context of one size, for one `mujoco.MjModel`."""
 
     def __init__(self, model: Any, width: int, height: int) -> None:
-        self.model, self.size = model, (width, height)
+        self.model, self.size = model, (int(width), int(height))
         self._context = self._gl = None
         if (library := backend()) is None:
             raise UsageError(_ADVICE)
         buffer = model.vis.global_
         buffer.offwidth, buffer.offheight = width, height
         try:
-            if library == "osmesa":
-                # Mesa would otherwise take TensorFlow's LLVM for its own, and crash the process.
-                ctypes.CDLL(ctypes.util.find_library("OSMesa"), getattr(os, "RTLD_DEEPBIND", 0))
-            self._gl = importlib.import_module(f"mujoco.{library}").GLContext(width, height)
+            home = f"{__package__}.osmesa" if library == "osmesa" else f"mujoco.{library}"
+            self._gl = importlib.import_module(home).GLContext(*self.size)
             self._gl.make_current()
             self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
         except Exception as error:  # Each library fails in a way of its own.
@@ -81,7 +79,6 @@ class Canvas:
     def draw(
         self, data: Any, camera: Camera, options: Any, markers: Iterable[dict[str, Any]] = ()
     ) -> None:
-        self._make_current()
         everything = mujoco.mjtCatBit.mjCAT_ALL
         view = mujoco.MjvCamera()
         for name in vars(camera).keys() & dir(view):
@@ -89,6 +86,7 @@ class Canvas:
         mujoco.mjv_updateScene(self.model, data, options, None, view, everything, self._scene)
         for marker in markers:
             self._add(marker)
+        self._make_current()
         mujoco.mjr_render(self._area, self._scene, self._context)
 
     def _add(self, marker: dict[str, Any]) -> None:
@@ -102,14 +100,15 @@ class Canvas:
 
     def read(self, depth: bool = False) -> Any:
         """The picture from the bottom row up, and with `depth` also the depth buffer."""
-        self._make_current()
         width, height = self.size
         colours = np.empty((height, width, 3), np.uint8)
         depths = np.empty((height, width), np.float32) if depth else None
+        self._make_current()
         mujoco.mjr_readPixels(colours, depths, self._area, self._context)
         return (colours, depths) if depth else colours
 
     def _make_current(self) -> None:
+        """Called at the last moment, since collecting another canvas changes the context."""
         assert self._gl is not None
         self._gl.make_current()
 
