@@ -11,10 +11,10 @@ import numpy as np
 from gymport.adapters.common.policy import Player, Policy, weighted_mix
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
-from gymport.envs.platoon.views import AGENTS, DEFENDER
+from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER
 
 from .batching import BatchPlayer, batch_player, can_batch, drawn_index
-from .scripted.platoon import names_for, settings_of
+from .scripted.platoon import ATTACKERS, DEFENDERS
 from .tables import write_text
 
 __all__ = ["Mixture", "as_policy", "is_mixture", "load_mixture", "mixture_game", "save_mixtures"]
@@ -133,7 +133,7 @@ def load_mixture(
 ) -> Mixture:
     """One seat's mixture. `find(name, env, role)` loads its members."""
     file, _, seats = _read(path)
-    role, scripted = role or DEFENDER, names_for(settings_of(env), role or DEFENDER)
+    role, scripted = role or DEFENDER, ATTACKERS if role == ATTACKER else DEFENDERS
     if role not in seats:
         raise UsageError(f"{path} holds no {role}.")
     members = []
@@ -141,8 +141,10 @@ def load_mixture(
         if name not in scripted and is_mixture(file.parent / name):
             raise UsageError(f"{file} lists {name}, which is a mixture too. List its members.")
         if chance:
-            found = find(name if name in scripted else str(file.parent / name), env, role)
-            members.append((found, chance))
+            beside = str(file.parent / name)
+            members.append(
+                (scripted[name](env) if name in scripted else find(beside, env, role), chance)
+            )
     return Mixture(members)
 
 

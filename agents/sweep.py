@@ -14,9 +14,10 @@ from gymport.adapters.common.charts import chart, line_style
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import platoon_settings
 from gymport.envs.platoon.views import AGENTS
+from gymport.envs.settings import whole_number
 
 from . import tables
-from .duel import Policies, duel, entrants
+from .duel import MAX_EPISODES, Policies, duel, entrants
 from .duel_table import DuelTable
 from .measures import MEASURES, find_measure
 from .progress import progress_bar
@@ -25,6 +26,7 @@ __all__ = ["SweepTable", "sweep"]
 
 FORMAT_VERSION = 1
 MAX_POINTS = 10_000
+MAX_EPISODES_IN_ALL = 50_000_000
 MAX_PANELS = 60
 
 
@@ -59,6 +61,14 @@ def sweep(
         given if isinstance(given, Mapping) else list(entrants(given, games[0], role))
         for given, role in zip((defenders, attackers), AGENTS, strict=True)
     ]
+    total = (
+        count
+        * len(players[0])
+        * len(players[1])
+        * whole_number("episodes", episodes, 2, MAX_EPISODES)
+    )
+    if total > MAX_EPISODES_IN_ALL:
+        raise UsageError(f"A sweep has at most {MAX_EPISODES_IN_ALL:,} episodes, not {total:,}.")
     played = [
         duel(id, players[0], players[1], episodes, seed, game.config, **options)
         for game in progress_bar(progress, "duel", games)

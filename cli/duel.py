@@ -97,10 +97,10 @@ def command(
       gymport duel PlatoonDefense-v1 --sweep attack_interval=2,4,8 --out sweep.csv --out sweep.pdf
     """
     from gymport.agents.duel import duel
-    from gymport.agents.duel_table import check_suffix
     from gymport.agents.measures import MEASURES, find_measure
     from gymport.agents.solver import settings_for
     from gymport.agents.sweep import sweep
+    from gymport.agents.tables import FIGURE_SUFFIXES, check_suffix
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv. --out can save both.")
@@ -126,5 +126,6 @@ def command(
         echo_json(table.summary())
     else:
         echo_result(table.as_csv() if as_csv else "\n\n".join(map(table.as_text, shown)) + "\n")
-    for path in outputs:
+    # The data come first, since a sweep may be too large to plot.
+    for path in sorted(outputs, key=lambda path: check_suffix(path) in FIGURE_SUFFIXES):
         table.save(path, shown[0])

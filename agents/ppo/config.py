@@ -104,11 +104,6 @@ class PPOConfig:
     network_layout: str = _setting("standard", partial(one_of, choices=("standard", "original")))
     num_slots: int = _setting(0, _count(0, 100_000))
     slot_blocks: tuple[int, ...] = _setting((), _widths)
-    slot_parts: int = _setting(0, _count(0, MAX_WIDTH))
-    share_network: bool = _setting(False, _flag)
-    memory: bool = _setting(False, _flag)
-    finite_horizon: bool = _setting(False, _flag)
-    update_share: float = _setting(1.0, _real(1e-3, 1))
     normalize_observations: bool = _setting(True, _flag)
     anneal_learning_rate: bool = _setting(True, _flag)
     mixed_precision: bool = _setting(False, _flag)
@@ -118,6 +113,11 @@ class PPOConfig:
     validate_every: int | None = _setting(None, _optional(_count(1, MAX_STEPS)))
     promotion_win_rate: float = _setting(0.8, _real(0, 1))
     snapshot_every: int = _setting(10, _count(1, 10**9))
+    slot_parts: int = _setting(0, _count(0, MAX_WIDTH))
+    share_network: bool = _setting(False, _flag)
+    memory: bool = _setting(False, _flag)
+    finite_horizon: bool = _setting(False, _flag)
+    update_share: float = _setting(1.0, _real(1e-3, 1))
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -89,6 +89,7 @@ def _check_in_play(instance: Instance, policy: Policy, role: str, table: np.ndar
     for seed in range(max(2, _TRIAL_STEPS // instance.steps)):
         observations, infos = game.reset(seed)
         player.reset(seed)
+        rewards = {role: 0.0}
         for step in range(instance.steps):
             seen, info = observations[role], infos[role]
             expected = table[step, instance.state_of(role, seen)]
@@ -96,11 +97,12 @@ def _check_in_play(instance: Instance, policy: Policy, role: str, table: np.ndar
                 witness.chances(seen, step), expected, 0, 1e-6
             )
             moves = {one: int(rng.integers(n)) for one, n in instance.action_counts.items()}
-            moves[role] = checked_action(player.act(seen, info["action_mask"], info), len(expected))
+            move = player.act(seen, info["action_mask"], info, rewards[role])
+            moves[role] = checked_action(move, len(expected))
             if not holds or expected[moves[role]] == 0:
                 raise UsageError(
                     f"This {role} acts differently on the same observation, so it randomises or "
                     "has a memory. Its exploitability needs a method probabilities(observation), "
                     "or probabilities(observation, step), that gives the chance of each move."
                 )
-            observations, *_, infos = game.step(moves)
+            observations, rewards, *_, infos = game.step(moves)

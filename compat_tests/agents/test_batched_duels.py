@@ -12,7 +12,7 @@ from gymport.agents.duel import duel, play_episode
 from gymport.agents.lookup import find_policy
 from gymport.agents.mixtures import Mixture
 from gymport.agents.scripted.platoon_policies import Patrol
-from gymport.agents.solver import load_solution
+from gymport.agents.solver import exploitability, load_solution
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.settings import GAME_IDS
@@ -118,3 +118,9 @@ def test_a_policy_may_ask_for_its_last_reward():
     config = {"steps_before_truncation": 3, "severity_cost": 0, "cycle_num": 0}
     duel(V0, defender, attacker, 2, env_config=config)
     assert heard == {"defender": [0, 0.1, 0] * 2, "attacker": [0, -0.1, 0] * 2}
+
+
+def test_the_solver_refuses_a_policy_whose_moves_go_by_its_rewards():
+    solution = load_solution(DATA / "game" / "solution-v1.npz")
+    with pytest.raises(UsageError, match="acts differently"):
+        exploitability(solution, lambda observation, reward: int(reward < 0), "defender")

@@ -73,3 +73,12 @@ def test_a_mistake_gives_one_line(arguments, message, capsys):
     assert execute(arguments) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_one_command_goes_from_a_sweep_to_its_files(run, tmp_path):
+    players = "--defender", "patrol", "--attacker", "soft-greedy", "--episodes", "3"
+    swept = "--sweep", "severity_cost=0.5,1", "--sweep", "attack_interval=2", "--measure", "all"
+    printed = run("duel", "PlatoonDefense-v1", *players, *TINY, *swept, "--out=s.csv", "--out=s.md")
+    assert printed.count("95% intervals") == 8
+    assert len((tmp_path / "s.csv").read_text().splitlines()) == 1 + 2 * 8
+    assert "| 0.5 | 2 | patrol |" in (tmp_path / "s.md").read_text(encoding="utf-8")
