@@ -49,7 +49,8 @@ class VideoRecorder:
         self.frames_per_sec = known.get("video.frames_per_second") or known.get("render_fps") or 30
         self.empty, self.broken, self._closed = True, False, False
         self.render_history: list[Any] = []
-        self._finish: Callable[[], Any] | None = None
+        self._finish: Any = None
+        self._add_frame: Any = None
 
     @property
     def functional(self) -> bool:
@@ -100,8 +101,10 @@ class VideoRecorder:
 
     def close(self) -> None:
         self._closed = True
-        if self._finish is not None:
-            self._finish()
+        # Without the file, an env that holds this recorder can be pickled again.
+        finish, self._finish, self._add_frame = self._finish, None, None
+        if finish is not None:
+            finish()
 
 
 def save_video(

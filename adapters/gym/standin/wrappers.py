@@ -129,6 +129,8 @@ def add_vector_episode_statistics(
 
 
 class RecordEpisodeStatistics(Wrapper):
+    t0 = 0.0  # For pickles that lack it.
+
     def __init__(self, env: Any, deque_size: int = 100, new_step_api: bool = False) -> None:
         super().__init__(env, new_step_api)
         self.num_envs = getattr(env, "num_envs", 1)
