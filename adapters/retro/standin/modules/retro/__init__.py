@@ -42,7 +42,7 @@ get_system_info = _stable.get_system_info
 ACTIONS_ALL, ACTIONS_FILTERED = Actions.ALL, Actions.FILTERED
 ACTIONS_DISCRETE, ACTIONS_MULTI_DISCRETE = Actions.DISCRETE, Actions.MULTI_DISCRETE
 STATE_DEFAULT, STATE_NONE = State.DEFAULT, State.NONE
-list_games, list_states = data.list_games, data.list_states
+list_games, list_states = data.list_games, _stable.data.list_states
 
 
 def make(
