@@ -21,8 +21,6 @@ def restore_meaning(tree: ast.Module, path: str) -> None:
     first = body[start]
     restorer.visit(tree)
     header = f"global {_HELPER}; import {_RUNTIME} as {_HELPER}"
-    if restorer.lost_builtins:
-        header += f"; from {_RUNTIME}.functions import {', '.join(sorted(restorer.lost_builtins))}"
     tree.body[start:start] = _statements(header, first)
     ast.fix_missing_locations(tree)
 
@@ -64,17 +62,20 @@ def _yields(node: ast.AST) -> bool:
 
 class _Restorer(ast.NodeTransformer):
     def __init__(self, futures: set[str], folder: Path) -> None:
-        self.lost_builtins: set[str] = set()
+        self._class_variables: set[str] = set()
         self._floors = "division" not in futures
         self._prints_by_statement = "print_function" not in futures
         is_package = (folder / "__init__.py").is_file()
         self._imports_siblings = is_package and "absolute_import" not in futures
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        if isinstance(node.ctx, ast.Load) and node.id in functions.LOST:
-            self.lost_builtins.add(node.id)
-        changed = isinstance(node.ctx, ast.Load) and node.id in functions.CHANGED
-        return _helper("old", node, node) if changed else node
+        if not isinstance(node.ctx, ast.Load):
+            return node
+        if node.id in functions.LOST and node.id not in self._class_variables:
+            # Not a global of the module, since rllab's `stub(globals())` would replace it.
+            look_up = _statements(f"lambda: {node.id}", node)[0].value
+            return _helper("lost", node, look_up, ast.Constant(node.id))
+        return _helper("old", node, node) if node.id in functions.CHANGED else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)
@@ -135,8 +136,15 @@ class _Restorer(ast.NodeTransformer):
             return _helper(name, node, node.left, node.comparators[0])
         return node
 
-    def visit_ClassDef(self, node: ast.ClassDef) -> ast.stmt:
+    def _visit_scope(self, node: ast.AST, class_variables: set[str]) -> None:
+        """A lambda in a class's body would not see the variables of that class."""
+        outer, self._class_variables = self._class_variables, class_variables
         self.generic_visit(node)
+        self._class_variables = outer
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.stmt:
+        targets = [x for line in node.body for x in getattr(line, "targets", [line])]
+        self._visit_scope(node, {getattr(x, "id", getattr(x, "name", "")) for x in targets})
         for statement in node.body:
             match statement:
                 case ast.Assign([ast.Name("__metaclass__")], metaclass):
@@ -146,7 +154,7 @@ class _Restorer(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
         """A StopIteration inside a generator used to end it."""
-        self.generic_visit(node)
+        self._visit_scope(node, set())
         if _yields(node):
             start = ast.get_docstring(node, clean=False) is not None
             (guard,) = _statements("try: pass\nexcept StopIteration: return", node.body[start])

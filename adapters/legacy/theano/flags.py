@@ -32,7 +32,7 @@ def _from_files() -> dict[str, str]:
             prefix = "" if section.lower() == "global" else f"{section}."
             # The parser has put the names into lower case, and Theano did not mind the case here.
             for name, value in parser.items(section):
-                flags[prefix + name.replace("floatx", "floatX")] = value
+                flags[prefix + name.replace("floatx", "floatX")] = value.strip("\"'")
     return flags
 
 

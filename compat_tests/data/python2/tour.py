@@ -105,4 +105,9 @@ def own(map=lambda *args: "the user's own"):
     return map(1)
 
 
-print own()
+class Store(object):
+    buffer = [1]
+    doubled = buffer * 2
+
+
+print own(), Store.doubled, "xrange" in globals()

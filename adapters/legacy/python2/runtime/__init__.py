@@ -4,7 +4,7 @@ from importlib import import_module
 
 from .arrays import indexable, size
 from .attributes import attribute, listed, old_class
-from .functions import old
+from .functions import lost, old
 from .importing import is_sibling
 from .operators import Dividends, divide, divide_in_place, ge, gt, le, lt
 from .printing import end_line, print_item
@@ -22,6 +22,7 @@ __all__ = [
     "is_sibling",
     "le",
     "listed",
+    "lost",
     "lt",
     "old",
     "old_class",

@@ -17,46 +17,16 @@ from typing import Any
 from ...sources import compile_source
 from . import files
 
-LOST = {
-    "StandardError",
-    "apply",
-    "basestring",
-    "buffer",
-    "cmp",
-    "execfile",
-    "file",
-    "intern",
-    "long",
-    "raw_input",
-    "reduce",
-    "reload",
-    "unichr",
-    "unicode",
-    "xrange",
-}
 
-StandardError = Exception
-basestring = unicode = str
-buffer = memoryview
-file = files.open
-intern = sys.intern
-long = int
-raw_input = input
-reduce = functools.reduce
-reload = importlib.reload
-unichr = chr
-xrange = range
-
-
-def apply(function: Callable[..., Any], args: Any = (), kwargs: Any = None) -> Any:
+def _apply(function: Callable[..., Any], args: Any = (), kwargs: Any = None) -> Any:
     return function(*args, **kwargs or {})
 
 
-def cmp(left: Any, right: Any) -> int:
+def _cmp(left: Any, right: Any) -> int:
     return int(left > right) - int(left < right)
 
 
-def execfile(path: str, globals: Any = None, locals: Any = None) -> None:
+def _execfile(path: str, globals: Any = None, locals: Any = None) -> None:
     if globals is None:
         globals, locals = sys._getframe(1).f_globals, sys._getframe(1).f_locals
     exec(compile_source(Path(path).read_bytes(), str(path)), globals, locals)
@@ -114,6 +84,23 @@ def _with_none_lowest(choose: Callable[..., Any]) -> Callable[..., Any]:
     return extreme
 
 
+LOST = {
+    "StandardError": Exception,
+    "apply": _apply,
+    "basestring": str,
+    "buffer": memoryview,
+    "cmp": _cmp,
+    "execfile": _execfile,
+    "file": files.open,
+    "intern": sys.intern,
+    "long": int,
+    "raw_input": input,
+    "reduce": functools.reduce,
+    "reload": importlib.reload,
+    "unichr": chr,
+    "unicode": str,
+    "xrange": range,
+}
 _BUILTINS = {
     "filter": _filter,
     "map": _map,
@@ -147,3 +134,11 @@ _OLD = {id(getattr(builtins, name)): value for name, value in _BUILTINS.items()}
 def old(value: Any) -> Any:
     """Python 2's version of one of Python's functions. The user's own of that name stays."""
     return _OLD.get(id(value), value)
+
+
+def lost(look_up: Callable[[], Any], name: str) -> Any:
+    """The user's own variable of this name, or else the built-in that Python 2 had."""
+    try:
+        return look_up()
+    except NameError:
+        return LOST[name]

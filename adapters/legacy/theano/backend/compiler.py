@@ -1,6 +1,7 @@
 """Compiles a graph with PyTensor's C back end, on a machine that has a compiler."""
 
 import threading
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -31,7 +32,8 @@ def compiled(graph: FunctionGraph) -> Callable[..., list[Any]] | None:
     notice = threading.Timer(SECONDS_BEFORE_NOTICE, _say_so)
     notice.start()
     try:
-        with pytensor.config.change_flags(cxx=config.cxx):
+        with pytensor.config.change_flags(cxx=config.cxx), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* BLAS")  # It then multiplies through NumPy.
             mode = Mode("cvm", "fast_run")
             return pytensor.function(
                 inputs, outputs, mode, on_unused_input="ignore", trust_input=True
