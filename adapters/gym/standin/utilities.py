@@ -44,3 +44,7 @@ def reraise(prefix: str | None = None, suffix: str | None = None) -> NoReturn:
     """Raise the exception that is being handled again, with advice around its message."""
     error: Any = sys.exc_info()[1]
     raise Error(" ".join(filter(None, [prefix, str(error), suffix]))) from error
+
+
+def describe_for_scoreboard(*args: Any, **kwargs: Any) -> None:
+    """Early packages described their envs for gym's website as they loaded. That has closed."""

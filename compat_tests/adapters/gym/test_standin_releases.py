@@ -1,5 +1,6 @@
 """What differs between the releases that the stand-in answers for, and how one is chosen."""
 
+import importlib
 import sys
 
 import gymnasium
@@ -166,3 +167,11 @@ def test_an_error_from_expecting_gym_026_names_the_flag(gym, capsys):
         _observation, _info = gym.make("CartPole-v1").reset()
     sys.excepthook(caught.type, caught.value, caught.tb)
     assert "--gym-api 0.26" in capsys.readouterr().err
+
+
+def test_a_package_may_describe_its_envs_to_the_scoreboard_but_not_upload(gym):
+    from gym.scoreboard.registration import add_task
+
+    assert add_task(id="TestScreen-v0", summary="A screen") is None
+    with pytest.raises(ImportError, match="scoreboard has closed"):
+        importlib.import_module("gym.scoreboard.api")
