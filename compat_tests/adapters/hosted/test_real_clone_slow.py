@@ -16,15 +16,15 @@ framework("pytensor")
 
 STUBBED_RUN = """
 from examples.point_env import PointEnv
-from rllab.algos.vpg import VPG
+from rllab.algos.trpo import TRPO
 from rllab.baselines.zero_baseline import ZeroBaseline
 from rllab.envs.normalized_env import normalize
 from rllab.misc.instrument import stub
 from rllab.policies.gaussian_mlp_policy import GaussianMLPPolicy
 stub(globals())
 env = normalize(PointEnv())
-algo = VPG(env=env, policy=GaussianMLPPolicy(env.spec, hidden_sizes=(4,)),
-           baseline=ZeroBaseline(env.spec), batch_size=20, max_path_length=5, n_itr=3)
+algo = TRPO(env=env, policy=GaussianMLPPolicy(env.spec, hidden_sizes=(4,)),
+            baseline=ZeroBaseline(env.spec), batch_size=20, max_path_length=5, n_itr=3)
 run_experiment_lite(algo.train(), log_dir="out", n_parallel=2, seed=1, mode="ec2")
 """
 
