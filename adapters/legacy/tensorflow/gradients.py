@@ -29,7 +29,8 @@ def _is_first(*shapes: Any) -> bool:
     return is_new
 
 
-def _known_shape(tensor: Any) -> tuple[int, ...] | None:
+def _known_shape(tensor: Any) -> Any:
+    """A tuple, or None if any size is open."""
     return tuple(tensor.shape.as_list()) if tensor.shape.is_fully_defined() else None
 
 
@@ -115,7 +116,7 @@ def _of_sum(op: Any, grad: Any) -> Any:
     elif known is not None and axes is not None:
         count_more(17 if _is_first("sum", known, *np.ravel(axes)) else 0)
         summed = np.isin(range(rank), np.mod(axes, max(rank, 1)))
-        kept, repeats = (np.where(summed, *x).astype(np.int32) for x in ((1, known), (known, 1)))
+        kept, repeats = np.where(summed, 1, known).tolist(), np.where(summed, known, 1).tolist()
     else:
         shape = tf.shape(x)
         kept = _kept_shape(shape, op.inputs[1])

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import logging
 import warnings
 from typing import Any
 
@@ -10,7 +11,7 @@ from tensorflow.python import pywrap_tensorflow
 from tensorflow.python.client import _pywrap_events_writer
 from tensorflow.python.framework import ops
 from tensorflow.python.layers import normalization
-from tensorflow.python.ops import array_ops, control_flow_ops
+from tensorflow.python.ops import array_ops, control_flow_ops, variable_scope
 from tensorflow.python.util import deprecation, nest
 
 from ...common.notices import notice
@@ -31,7 +32,7 @@ def switch_to_version_1() -> None:
         )
     deprecation._PRINT_DEPRECATION_WARNINGS = False
     warnings.filterwarnings("ignore", r"(?s)`(tf|layer)\..*(is deprecated|will be removed)")
-    tf.get_logger().addFilter(lambda record: " deprecated" not in str(record.msg))
+    tf.get_logger().addFilter(_is_no_deprecation)
     tf.compat.v1.disable_v2_behavior()
     tf.__version__ = tf.VERSION = tf.version.VERSION = VERSION  # Programs branch on these.
     functions = PublicFunctions(tf)
@@ -41,6 +42,10 @@ def switch_to_version_1() -> None:
     _restore_private_names()
     _restore_tensor_class(functions)
     _attach_mirror_modules()
+
+
+def _is_no_deprecation(record: logging.LogRecord) -> bool:
+    return record.levelno != logging.WARNING or " deprecated" not in str(record.msg)
 
 
 def _restore_tensor_class(functions: PublicFunctions) -> None:
@@ -70,6 +75,7 @@ def _restore_private_names() -> None:
     array_ops.stack, array_ops.unstack = tf.stack, tf.unstack
     for name in "Assert", "case", "cond", "while_loop":
         setattr(control_flow_ops, name, getattr(tf, name))
+    variable_scope.variable = tf.Variable
     nest.is_sequence = nest.is_nested
     normalization.BatchNormalization = BatchNormalization
     normalization.batch_normalization = batch_normalization

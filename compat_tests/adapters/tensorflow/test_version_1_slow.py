@@ -147,3 +147,17 @@ def test_a_hosted_launcher_gives_the_rows_and_the_snapshot_of_1_15(tmp_path):
     """
     files = tmp_path / "params.pkl", RUNS / "own_loss_params.pkl"
     succeeded(run_gymport(*hosted, script(tmp_path, text), *files, **options))
+
+
+@with_a_clone
+def test_rllab_seeds_it_without_loading_it_for_a_theano_program(tmp_path):
+    text = """
+        import importlib, sys
+        from rllab.misc import ext
+
+        ext.set_seed(4)
+        assert "tensorflow" not in sys.modules
+        assert importlib.import_module("tensorflow").get_default_graph().seed == 4
+    """
+    clone = os.environ["GYMPORT_RLLAB_CLONE"]
+    succeeded(run_gymport("run", "--rllab", clone, script(tmp_path, text)))

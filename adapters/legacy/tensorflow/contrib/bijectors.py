@@ -257,7 +257,9 @@ class Inline(Bijector):
             "_inverse_log_det_jacobian": inverse_log_det_jacobian_fn,
             "_forward_log_det_jacobian": forward_log_det_jacobian_fn,
         }
-        vars(self).update({method: function for method, function in given.items() if function})
+        for method, function in given.items():
+            if function is not None:
+                setattr(self, method, function)
         super().__init__(name=name, **options)
 
 
