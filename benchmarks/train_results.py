@@ -12,6 +12,7 @@ import click
 import gymnasium
 
 from gymport.adapters.targets import make_target
+from gymport.agents.duel import duel
 from gymport.agents.evaluation import evaluate
 from gymport.agents.lookup import find_policy
 from gymport.agents.responses import exploit, psro
@@ -72,7 +73,8 @@ def grid(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
 def platoon(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
     scripted = ["admit-safe", "monitor-tolerant", "monitor-timed"]
     for policy, row in contestants("Platoon-v6", out, seeds, scripted):
-        yield row | {"Return": mean_return(make_target("Platoon-v6"), policy, 1000)}
+        table = duel("Platoon-v6", policy, "uniform", 1000, EVALUATION_SEED)
+        yield row | {"Return": "{:.1f} ± {:.1f}".format(*table.mean(policy, "uniform"))}
 
 
 def cloud(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:

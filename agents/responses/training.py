@@ -10,7 +10,6 @@ import numpy as np
 
 from gymport.adapters.common.policy import Policy
 from gymport.envs.errors import UsageError, require
-from gymport.envs.platoon.layout import DEFENSE
 from gymport.envs.platoon.settings import PlatoonSettings
 from gymport.envs.platoon.views import AGENTS, ATTACKER
 from gymport.envs.registry import HAS_NATIVE_VECTORS
@@ -34,8 +33,7 @@ def response_config(settings: PlatoonSettings, role: str, given: Mapping[str, An
     require("torch", "torch")
     if not HAS_NATIVE_VECTORS:
         raise UsageError("Training in a seat needs Gymnasium 1.0 or later. Upgrade Gymnasium.")
-    id = "PlatoonDefense-v1" if settings.rules.level == DEFENSE else settings.id
-    tuned = tuned_settings(id, settings.config, role, self_play=False)
+    tuned = tuned_settings(settings.id, settings.config, role, self_play=False)
     if role == ATTACKER:  # It sees the time in every game.
         tuned["finite_horizon"] = True
     return PPOConfig.from_settings(tuned, given)

@@ -36,24 +36,6 @@ _BATCHED = {
     "entropy_coef_decay": 0.997,
 }
 _PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 2_000_000}
-# For the platoons whose vehicles have several vulnerabilities, and whose episodes can end early.
-_VULNERABILITIES = {
-    "nn_architecture_critic": [(64, "relu")],
-    "share_network": True,
-    "finite_horizon": True,
-    "num_trajectories": 512,
-    "num_steps_trajectory": 16,
-    "num_epochs": 1,
-    "num_minibatches": 6,
-    "update_share": 0.33,
-    "learning_rate_actor": 4e-3,
-    "learning_rate_critic": 4e-3,
-    "value_coef": 30,
-    "max_grad_norm": 5,
-    "gamma": 0.99,
-    "entropy_coef": 0.06,
-    "entropy_coef_decay": 0.9985,
-}
 _CLOUD = _BATCHED | {"normalize_observations": False, "gamma": 0.99, "lam": 0.9, "steps": 1_200_000}
 _TUNED: dict[str, Settings] = {
     "GridCollect-v0": _BATCHED
@@ -66,10 +48,27 @@ _TUNED: dict[str, Settings] = {
     },
     **{f"Platoon-v{version}": {"num_trajectories": 128, "steps": 200_000} for version in (0, 1, 2)},
     **{f"Platoon-v{version}": {"steps": 800_000} for version in (3, 4, 5)},
-    "Platoon-v6": _VULNERABILITIES
-    | {"memory": True, "lam": 0.2, "num_episodes_validate": 512, "steps": 10_000_000},
-    "PlatoonDefense-v1": _VULNERABILITIES
-    | {"num_trajectories": 256, "update_share": 0.5, "lam": 0.7, "entropy_coef": 0.04},
+    "Platoon-v6": {
+        "memory": True,
+        "nn_architecture_critic": [(64, "relu")],
+        "share_network": True,
+        "finite_horizon": True,
+        "num_trajectories": 512,
+        "num_steps_trajectory": 16,
+        "num_epochs": 1,
+        "num_minibatches": 6,
+        "update_share": 0.33,
+        "learning_rate_actor": 4e-3,
+        "learning_rate_critic": 4e-3,
+        "value_coef": 30,
+        "max_grad_norm": 5,
+        "gamma": 0.99,
+        "entropy_coef": 0.06,
+        "entropy_coef_decay": 0.9985,
+        "lam": 0.2,
+        "num_episodes_validate": 512,
+        "steps": 10_000_000,
+    },
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
     # On v0's observation, the most likely action analyses the same resources until time runs out.
     "CloudArena-v0": _CLOUD
@@ -119,8 +118,7 @@ def _vehicle_slots(core_id: str, env: Mapping[str, Any], role: str | None) -> Se
     else:
         blocks = observation_blocks(rules.level, rules.vehicles, rules.slots)
         widths = [size // rules.vehicles for name, size in blocks.items() if name != "clock"]
-    has_parts = rules.slots > 1 and "share_network" in _TUNED.get(core_id, {})
-    parts = rules.slots if has_parts else 0
+    parts = rules.slots if core_id == "Platoon-v6" and rules.slots > 1 else 0
     return {"num_slots": rules.vehicles, "slot_blocks": widths, "slot_parts": parts}
 
 

@@ -40,6 +40,7 @@ __all__ = [
 
 # A breach is taken to cost as much as this many steps of one member's pay.
 _BREACH_COST = 8
+_TUNED_VEHICLES = 10
 
 
 def harm_weight(rules: Rules) -> float:
@@ -224,10 +225,13 @@ class Patrol(Scripted):
         cost = harm_weight(rules) * (severities * probs).sum(-1)
         worst_cost = harm_weight(rules) * (severities * (probs > 0)).sum(-1)
 
+        # In a large platoon doubt grows more slowly, and the attacker has more to choose from.
+        crowding = max(1, rules.vehicles / _TUNED_VEHICLES)
+        trusted = cost <= self.trust / crowding**0.5
         expel = ~open_to_attack * (cost - 1) * 10
-        admit = np.where(open_to_attack, (cost <= self.trust) * (1 - doubt * cost), 1.01 - cost)
+        admit = np.where(open_to_attack, trusted * (1 - doubt * cost), 1.01 - cost)
         stake = np.where(inside, self.watch * cost * (worst_cost > 1), 0.1 / (1 + cost))
-        monitor = open_to_attack * doubt * stake
+        monitor = open_to_attack * doubt * stake * crowding
         return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
 
 

@@ -42,3 +42,10 @@ def test_the_randomising_attacker_keeps_to_its_chances():
     attacker.reset(seed=0)
     shares = np.bincount(attacker.choose(np.tile(seen, (4000, 1))), minlength=10) / 4000
     assert shares == pytest.approx(attacker.probabilities(seen), abs=0.03)
+
+
+@pytest.mark.parametrize("config", [{"num_vehicles": 30}, {"breach_severity": 2}])
+def test_patrol_leads_a_simple_rule_away_from_the_defaults(config):
+    table = duel(V1, ["patrol", "admit-worthwhile"], "greedy", 100, 0, config)
+    lead, margin = table.difference(("patrol", "greedy"), ("admit-worthwhile", "greedy"))
+    assert lead > margin

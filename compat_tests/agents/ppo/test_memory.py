@@ -67,7 +67,7 @@ def test_the_weights_of_a_share_undo_its_preference():
     rows = np.concatenate([learner._steps_to_learn_from(batch) for _ in range(300)])
     sizes = batch["advantages"].abs()
     assert sizes[rows].mean() > 1.05 * sizes.mean()
-    assert (sizes * batch["weights"])[rows].mean() == pytest.approx(sizes.mean(), rel=0.02)
+    assert torch.isclose((sizes * batch["weights"])[rows].mean(), sizes.mean(), rtol=0.02)
 
 
 def test_the_order_of_a_slots_parts_does_not_count():
