@@ -274,7 +274,7 @@ class Greedy(Scripted):
 
 class SoftGreedy(Scripted):
     """Attacks at random, with chances that go by the square of each vehicle's expected harm. An
-    outsider's harm counts for a twentieth."""
+    outsider's harm counts for a twentieth, or in v6 for nothing."""
 
     role = ATTACKER
 
@@ -290,10 +290,11 @@ class SoftGreedy(Scripted):
         """The chance of each target, for one observation or a batch."""
         members, values, probs = attacker_blocks(self.rules, np.asarray(observation))
         if self.rules.level == VULNERABILITIES:
-            harm = fatal_chance(values, probs)
+            # Attacking an outsider may prove it safe, so even a harmless member comes first.
+            harm = members * (unsettled(probs) * fatal_chance(values, probs) + 0.01)
         else:
-            harm = (np.abs(values) * probs).sum(-1, dtype=float)
-        weights = (unsettled(probs) * harm * np.where(members == 1, 1, 0.05)) ** 2 + 1e-9
+            harm = unsettled(probs) * (np.abs(values) * probs).sum(-1, dtype=float)
+        weights = (harm * np.where(members == 1, 1, 0.05)) ** 2 + 1e-9
         return weights / weights.sum(-1, keepdims=True)
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
