@@ -55,7 +55,7 @@ def to_openspiel_policy(game: Any, defender: Any, attacker: Any) -> Any:
         def action_probabilities(self, state: Any, player_id: int | None = None) -> Any:
             player = state.current_player() if player_id is None else player_id
             # A game that has been put in turns adds its own values in front.
-            seen = np.float32(state.observation_tensor(player))[-size:]
+            seen = np.array(state.observation_tensor(player), np.float32)[-size:]
             observation = seen if player else seen[:-2]
             step = round(float(seen[-1]) * length)
             return dict(enumerate((defender, attacker)[player].probabilities(observation, step)))

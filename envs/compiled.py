@@ -112,7 +112,7 @@ class kernel:
         while _unregistered_rules:
             function, options = _unregistered_rules.pop()
             known = {name: value for name, value in options.items() if lean or name != "_nrt"}
-            numba.extending.register_jitable(**known)(function)
+            numba.extending.register_jitable(**{"inline": "never"} | known)(function)
         # Numba watches only the kernel's own file, and would serve stale code after a rule has
         # changed. It names cache files after the function, so the name carries the rules' digest.
         folder = Path(inspect.getfile(self.plain)).parent

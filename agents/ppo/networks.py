@@ -87,9 +87,10 @@ class PartSum(nn.Module):
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
-        self.layers = nn.ModuleList([_linear(inputs, PART_WIDTH), _linear(*[PART_WIDTH] * 2, 0.7)])
+        first, second = _linear(inputs, PART_WIDTH), _linear(PART_WIDTH, PART_WIDTH, gain=0.7)
+        self.layers: Any = nn.ModuleList([first, second])
         # With so few inputs, units that all bend at zero would be much alike.
-        nn.init.normal_(self.layers[0].bias, std=0.7)
+        nn.init.normal_(first.bias, std=0.7)
 
     def forward(self, blocks: list[Tensor]) -> Tensor:
         """From blocks of (slots, rows, parts) to (slots, rows, PART_WIDTH)."""

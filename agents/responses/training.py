@@ -58,14 +58,17 @@ def train_response(
     start: Path | None = None,
     progress: bool = False,
 ) -> None:
-    """Write the response to `path`, unless it is there. `start` is an earlier one to go on from."""
+    """Write the response to `path`, unless it is there. `start` is an earlier one to go on from.
+
+    Without `sample_actions`, it still draws its moves if that earns more than the likeliest ones.
+    """
     import torch
 
     from gymport.envs.platoon.vector import PlatoonVectorGame
 
     from ..ppo.learner import Learner
     from ..ppo.policy import TrainedPolicy
-    from ..ppo.rollouts import Collector
+    from ..ppo.rollouts import Collector, first_episodes
     from ..ppo.weights import read_weights, save_policies, stored_policy
     from ..training.seats import PolicyOpponents, SeatBatch
 
@@ -88,5 +91,11 @@ def train_response(
         collector = Collector(envs, learner, int(streams[1]))
         for update in progress_bar(progress, "update", range(updates)):
             learner.learn(collector.collect()[0], remaining=1 - update / updates)
-    policy = TrainedPolicy(learner.actor, config.sample_actions)
+
+        def earns(sample: bool) -> float:
+            length = settings.episode_length
+            return sum(first_episodes(envs, learner.actor, int(streams[0]), sample, length).returns)
+
+        # A move that costs little to put off may never be the likeliest, and so never be made.
+        policy = TrainedPolicy(learner.actor, config.sample_actions or earns(True) > earns(False))
     save_policies(path, {role: policy}, learner=learner.state_dict())

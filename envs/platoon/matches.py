@@ -61,7 +61,7 @@ class Matches:
 
         self.playing = np.arange(count)
         self._moves = np.zeros((2, count), np.int64)
-        self._totals = np.zeros((count, len(EPISODE)))
+        self._totals = np.zeros((count, len(EPISODE.descr)))
         self._hidden_since = np.full((count, rules.vehicles), NEVER, np.int64)
         self._rewards, self._over = np.zeros(count), np.zeros(count, bool)
 
