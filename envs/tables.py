@@ -154,7 +154,7 @@ def _headers(
     lines: list[str], separator: str, wanted: set[str]
 ) -> Iterator[tuple[tuple[int, ...], int, str, list[str]]]:
     """Each row above the data, with how well it does as the header when split in this way."""
-    above = []
+    above: list[tuple[int, list[str]]] = []
     width = None
     for row, line in enumerate(lines[: MAX_TITLE_ROWS + 2], start=1):
         try:

@@ -126,8 +126,8 @@ def _imports_in(body: Sequence[ast.AST], when: When) -> Iterator[tuple[ast.stmt,
                 if "TYPE_CHECKING" not in ast.dump(node.test):
                     yield from _imports_in(node.body + node.orelse, _later(when, When.SOMETIMES))
             case ast.Try() if any(map(_goes_on_without, node.handlers)):
-                for part in node, *node.handlers:
-                    yield from _imports_in(part.body, When.OPTIONAL)
+                for part in node.body, *(handler.body for handler in node.handlers):
+                    yield from _imports_in(part, When.OPTIONAL)
             case ast.Try() | ast.With() | ast.For() | ast.While() | ast.ClassDef():
                 yield from _imports_in(node.body, when)
 

@@ -19,6 +19,7 @@ _ROWS_COMPARED = 8
 
 
 def has_goals(space: gymnasium.Space) -> bool:
+    """Whether this is the observation space of a goal env."""
     return isinstance(space, spaces.Dict) and set(GOAL_KEYS) <= space.spaces.keys()
 
 

@@ -23,6 +23,7 @@ _DRAFT = re.compile(r"\.(config|progress|learning_curve|best|last)\.[0-9a-f]{8}\
 
 
 def is_run_folder(path: str | os.PathLike[str]) -> bool:
+    """Whether `gymport train` has started a run in this folder."""
     return Path(path, CONFIG).is_file()
 
 

@@ -9,7 +9,9 @@ from compat_tests.support import DATA
 from gymport.adapters import convert, moved
 from gymport.adapters.rllab.experiments.snapshots import load_policy, open_snapshot
 
-NEED_EXTRAS = {f"adapters.retro.{name}" for name in ("displays", "emulator", "parallel", "vec_env")}
+NEED_EXTRAS = {
+    f"adapters.retro.{name}" for name in ("displays", "emulator", "parallel", "scenario", "vec_env")
+}
 
 
 @pytest.mark.parametrize("old", sorted(moved.MOVED_MODULES.keys() - NEED_EXTRAS))

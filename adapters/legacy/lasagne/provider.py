@@ -9,9 +9,10 @@ from typing import Any
 
 from ..lookup import real_spec
 from ..names import lineage, provider_of
+from ..partial import PartialProvider
 from ..patches import Patches
 from ..rllab_choice import builtin_serves
-from ..theano.provider import PartialProvider, needs_extra
+from ..theano.provider import needs_extra
 
 _ON_THE_CPU = "Graphs run on the CPU, so use the layers in lasagne.layers."
 

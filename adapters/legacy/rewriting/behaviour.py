@@ -23,7 +23,11 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         if repaired is None:
             _hide_this_frame(error)
             raise
-    return repaired()
+    try:
+        return repaired()
+    except Exception as error:
+        _hide_this_frame(error)
+        raise
 
 
 def _hide_this_frame(error: BaseException) -> None:

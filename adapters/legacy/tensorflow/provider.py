@@ -14,11 +14,11 @@ from ...common.placeholders import Placeholder
 from .. import settings
 from ..lookup import current_import, is_installed, is_library, real_spec
 from ..names import NotProvided, lineage
+from ..partial import PartialProvider
 from ..patches import Patches
 from ..program import Program, Source
 from ..provider import missing_module
 from ..rllab_choice import hosted_rllab
-from ..theano.provider import PartialProvider
 from .choice import Signs, signs_of
 from .namespaces import raise_to_top_level, spec_of_public_module
 

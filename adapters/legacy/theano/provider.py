@@ -4,46 +4,16 @@ import functools
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType, new_class
-from typing import Any
+from types import ModuleType
 
-from ...common.placeholders import Placeholder
 from ..lookup import current_import, is_installed
-from ..names import OldModule, provider_of
+from ..names import provider_of
+from ..partial import PartialProvider
 from ..patches import Patches
-from ..provider import Provider, missing_module
+from ..provider import missing_module
 from ..rllab_choice import INSTALL_COMMAND, builtin_serves
 
 _ON_THE_CPU = "Graphs run on the CPU, so use theano.tensor.nnet and theano.tensor.signal."
-
-
-class PartialProvider(Provider):
-    """A name or a module that it lacks can be imported, and fails when it is used."""
-
-    def missing_name(self, name: str) -> Any:
-        short = name.rpartition(".")[2]
-        if short.startswith("_"):
-            return super().missing_name(name)
-        placeholder = Placeholder(self.refusal(name))
-        # pickle takes nothing but a class for a class, and would hide the reason.
-        return new_class(short, (placeholder,)) if short[0].isupper() else placeholder
-
-    def empty_spec(self, name: str) -> ModuleSpec | None:
-        """Whoever only asks if the module exists is told that it does not."""
-        if current_import()[0] is None:
-            return None
-        return ModuleSpec(name, _EmptyLoader(self), is_package=True)  # type: ignore[arg-type]
-
-
-class _EmptyLoader:
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return OldModule(spec.name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__provider__"] = self._provider
 
 
 class Theano(PartialProvider):

@@ -89,12 +89,14 @@ def high_res_normalize(probs: Sequence[float]) -> list[float]:
 def stack_tensor_list(tensor_list: Sequence[Any]) -> np.ndarray:
     """One array with a row for each item. Items of unequal shape are kept as objects."""
     try:
-        return np.array(tensor_list)
+        stacked = np.array(tensor_list)
     except ValueError:
-        # Old NumPy took an array of one number for that number, and rewards often mix the two.
-        if all(isinstance(x, Number) or getattr(x, "size", 0) == 1 for x in tensor_list):
-            return np.concatenate(tensor_list, axis=None)
-        return _objects(tensor_list)
+        stacked = _objects(tensor_list)
+    # Old NumPy took an array of one number for that number, and rewards often mix the two.
+    is_mixed = stacked.dtype == object and any(isinstance(x, np.ndarray) for x in tensor_list)
+    if is_mixed and all(isinstance(x, Number) or getattr(x, "size", 0) == 1 for x in tensor_list):
+        return np.concatenate(tensor_list, axis=None) if stacked.ndim == 1 else stacked
+    return stacked
 
 
 def _stack_with_gaps(values: list[Any]) -> Any:
