@@ -49,6 +49,8 @@ def test_a_full_state_repeats_the_sticky_actions(gym):
     state = pickle.loads(pickle.dumps(env.clone_full_state()))
     runs = []
     for _ in range(2):
+        for _ in range(20):  # The emulator's state leaves out the action that may stick next.
+            env.step(0)
         env.restore_full_state(state)
         runs.append([env.step(2 + step % 2)[0] for step in range(100)])
     np.testing.assert_array_equal(*runs)
