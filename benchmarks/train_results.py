@@ -21,7 +21,7 @@ from gymport.agents.training import run_env, train
 from gymport.envs.cloud.scenarios import SCENARIO_NAMES
 
 EVALUATION_SEED = 1_000_000
-ROUNDS, STEPS = 4, 400_000
+ROUNDS, STEPS = 6, 400_000
 Row = dict[str, str]
 
 
