@@ -10,7 +10,7 @@ from typing import Any
 
 from gymport.envs.errors import UsageError, require
 
-from ..ppo import read_config
+from ..ppo import PPOConfig, read_config
 from ..run_folder.files import (
     fresh_folder,
     is_run_folder,
@@ -69,9 +69,9 @@ def train(
     folder, resuming = None if out is None else Path(out), False
     if resume and folder is not None and is_run_folder(folder):
         stored, resuming = read_plan(folder), True
+        # What is not given stays as it was, since the tuned defaults change between releases.
+        plan = replace(plan, ppo=PPOConfig.from_settings(asdict(stored.ppo), settings))
         _require_same(folder, stored, plan)
-        if "steps" not in settings:
-            plan = replace(plan, ppo=stored.ppo)
     return _execute(plan, folder, resuming, device, tensorboard, wandb, progress)
 
 

@@ -94,6 +94,12 @@ def test_a_run_moves_with_its_project(project, run, monkeypatch, is_early):
     assert again.steps == 100
 
 
+def test_a_run_resumes_by_its_id_after_the_defaults_have_changed(run):
+    assert train("fickle.py:Fickle", run, steps=80, resume=True).steps == 80
+    with pytest.raises(UsageError, match="has num_trajectories 2, not 3"):
+        train("fickle.py:Fickle", run, config={"num_trajectories": 3}, resume=True)
+
+
 def test_a_copied_project_uses_its_own_env(project, run):
     copy = shutil.copytree(project, project.with_name("copy"))
     assert run_env(copy / "run")[0] == f"{copy / 'fickle.py'}:Fickle"
