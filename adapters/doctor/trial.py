@@ -23,6 +23,7 @@ SUCCESSES = ("logged a row", "finished")
 
 # The table that rllab, baselines, Spinning Up and SB3 print for an iteration.
 _TABLE = re.compile(r"-{3,}[ -]*\n(?:.*\d.*\n|\|.*\n){1,500}?.*-{3,}\n")
+_EPISODE_LINE = re.compile(r"episod\w*[ _](reward|return)s?[ =:]+\[?-?\d", re.IGNORECASE)
 # As under the command, the working folder is not on the search path.
 _START = (
     "import sys; del sys.path[0]; from gymport.adapters.common.processes import end_with_parent; "
@@ -56,7 +57,12 @@ def try_launcher(launcher: Launcher, root: Path, seconds: float) -> dict[str, An
             while outcome is None:
                 time.sleep(_POLL_SECONDS)
                 status = process.poll()
-                if _TABLE.search(_tail(output)) or set(_logs(scratch)) - earlier:
+                printed = _tail(output)
+                if (
+                    _TABLE.search(printed)
+                    or _EPISODE_LINE.search(printed)
+                    or set(_logs(scratch)) - earlier
+                ):
                     outcome = "logged a row"
                 elif status is not None:
                     outcome = "failed" if status else "finished"

@@ -180,6 +180,11 @@ def test_trying_leaves_the_project_as_it_was(tmp_path, capsys):
     assert ran["outcome"] == "logged a row" and sorted(folder.rglob("*")) == before
 
 
+def test_a_printed_episode_counts_as_a_row(project):
+    text = "import rllab.misc.logger, time\nprint('episode reward -21.0')\ntime.sleep(600)"
+    assert execute(["doctor", str(project({"a.py": text})), "--try"]) == 0
+
+
 def test_a_launcher_that_hangs_is_ended(project, capsys):
     folder = project({"a.py": "import rllab.misc.logger, time\ntime.sleep(600)"})
     assert execute(["doctor", str(folder), "--try", "--seconds", "1"]) == 1
