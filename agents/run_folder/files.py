@@ -13,7 +13,7 @@ from gymport.envs.errors import UsageError, WriteFailed, require
 
 from .defaults import judged_env_settings
 from .plan import Plan
-from .relocation import relocated
+from .relocation import names_files, relocated
 
 if TYPE_CHECKING:
     from ..ppo.policy import TrainedPolicy
@@ -43,7 +43,9 @@ def read_plan(folder: str | os.PathLike[str]) -> Plan:
 
 
 def write_plan(folder: Path, plan: Plan) -> None:
-    stored = json.loads(plan.to_json()) | {"written_in": str(folder.resolve())}
+    stored = json.loads(plan.to_json())
+    if names_files(plan):
+        stored["written_in"] = str(folder.resolve())
     with replacing(folder / CONFIG) as draft:
         draft.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 

@@ -26,6 +26,10 @@ def with_paths(plan: Plan, change: Callable[[str], str]) -> Plan:
     return replace(plan, target=changed(plan.target), opponent=opponent, env=env)
 
 
+def names_files(plan: Plan) -> bool:
+    return with_paths(plan, lambda path: "") != plan
+
+
 def relocated(plan: Plan, folder: Path, written_in: str | None) -> Plan:
     """The plan of the run that is now in `folder`. Early runs did not note where they were."""
     return with_paths(plan, lambda path: _find(path, folder.resolve(), written_in))
