@@ -85,6 +85,8 @@ def _wait_briefly(task: "subprocess.Popen[bytes]", seconds: float) -> None:
 
 def _child_main() -> None:
     folder = Path(sys.argv[1])
+    if hasattr(signal, "pthread_sigmask"):  # Ray blocks Ctrl-C in all that its workers start.
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     # Python notes each signal in this file, whatever handler the task installs.
     signal.set_wakeup_fd(os.open(folder / "signals", os.O_WRONLY | getattr(os, "O_NONBLOCK", 0)))
     run, job, sys.argv, line = pickle.loads((folder / "job").read_bytes())
