@@ -65,7 +65,7 @@ def _try_each(report: "Report", seconds: float) -> bool:
     from gymport.adapters.doctor.trial import SUCCESSES, can_try, try_launcher
 
     launchers, all_ran = list(filter(can_try, report.launchers)), True
-    with tqdm(launchers, unit="launcher", leave=False) as bar:
+    with tqdm(launchers, unit="launcher", leave=False, disable=not launchers) as bar:
         for launcher in bar:
             bar.set_description(launcher.path)
             launcher.trial = try_launcher(launcher, report.root, seconds)

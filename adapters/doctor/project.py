@@ -71,7 +71,9 @@ class Project:
 
     def rllab_for(self, script: Path) -> Path | None:
         """The project's own copy of rllab, or else a clone beside the project."""
-        candidates = (*script.parents, *self.homes_of("rllab"), self.root.with_name("rllab"))
+        # A submodule lies near the top. A copy far down belongs to some other part of the project.
+        near = (x for x in self.homes_of("rllab") if len(x.parts) <= len(self.root.parts) + 2)
+        candidates = (*script.parents, *near, self.root.with_name("rllab"))
         return next(filter(_holds_rllab, candidates), None)
 
 
@@ -114,5 +116,7 @@ def _root_of(target: Path) -> Path:
         return target
     marked = (x for x in target.parents if any((x / mark).exists() for mark in _ROOT_MARKS))
     found = next(marked, None) or next(filter(holds_rllab, target.parents), None)
-    is_no_project = found in (Path.home(), Path(target.anchor))
-    return package_root(target) if found is None or is_no_project else found
+    if found is None or found in (Path.home(), Path(target.anchor)):
+        return package_root(target)
+    is_hidden = any(part.startswith(".") for part in target.relative_to(found).parts)
+    return package_root(target) if is_hidden else found

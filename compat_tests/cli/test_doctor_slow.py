@@ -91,6 +91,13 @@ def test_a_projects_own_rllab_is_hosted_and_followed(project):
     assert launcher.command == "gymport run examples/a.py"
 
 
+def test_a_copy_counts_only_near_the_top_of_the_project(project):
+    deep = {f"tests/data/project/{path}": "" for path in COPY}
+    assert only(project(deep | {"a.py": TRPO})).status == "ready"
+    submodule = {f"vendor/rllab/{path}": "" for path in [*COPY, "rllab/algos/trpo.py"]}
+    assert only(project(submodule)).command == "gymport run --rllab vendor/rllab a.py"
+
+
 def test_an_add_on_is_followed_into_the_clone_beside_it(project):
     project(COPY | {"rllab/algos/ddpg.py": ""}, "rllab")
     add_on = {"runs/a.py": "import sandbox.me.parts\nmain()", "parts.py": "import dill\n" + DDPG}
