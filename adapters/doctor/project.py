@@ -24,6 +24,8 @@ class Project:
     def __init__(self, target: Path) -> None:
         if not target.exists():
             raise UsageError(f"There is no folder or script {target}.")
+        for remembered in source_at, _holds_rllab, _above_packages:
+            remembered.cache_clear()  # The files may have changed since an earlier call.
         target = target.resolve()
         self.root = _root_of(target)
         self.is_one_script = target.is_file()

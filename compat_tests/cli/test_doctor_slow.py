@@ -11,7 +11,7 @@ from gymport.cli.main import execute
 
 TRPO = "from rllab.algos.trpo import TRPO\nTRPO().train()\n"
 DDPG = "from rllab.algos.ddpg import DDPG\nDDPG().train()\n"
-COPY = {f"rllab/{part}/__init__.py": "" for part in ("core", "envs", "misc", "algos")}
+COPY = {f"rllab/{part}/__init__.py": "" for part in (".", "core", "envs", "misc", "algos")}
 
 
 @pytest.fixture
