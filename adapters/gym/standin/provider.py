@@ -1,12 +1,16 @@
 """The stand-in gym as a provider."""
 
+import importlib
 import sys
+from collections.abc import Sequence
 from functools import partial
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
 
 from ...common.notices import remark
 from ...legacy import settings
+from ...legacy.lookup import current_import
 from ...legacy.names import provider_of
 from ...legacy.patches import Patches
 from ...legacy.program import Program
@@ -28,6 +32,13 @@ class StandInGym(Provider):
             ("gym.upload", "gym.scoreboard"), "The scoreboard has closed: remove this line."
         ),
     }
+
+    def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        # Gymnasium 0.2x loads plug-ins that try gym, which cannot stand on half a Gymnasium.
+        wanted, _ = current_import()
+        if name == "gym" and wanted and not hasattr(importlib.import_module("gymnasium"), "make"):
+            raise ModuleNotFoundError("The stand-in gym needs Gymnasium to load first.", name=name)
+        return super().find_spec(name, path)
 
     def serves(self, root: str) -> bool:
         return settings.current.stand_in_gym or super().serves(root)
