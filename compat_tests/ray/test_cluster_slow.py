@@ -71,7 +71,9 @@ def test_a_batch_resumes_and_ctrl_c_brings_back_what_there_is(
         (one / "progress.csv").read_text().splitlines() for one in (resumed, local / "1")
     )
     assert (rows[:2], len(rows)) == (earlier[:2], 4)
-    assert files_in(resumed) == files_in(local / "1")
+    replaced = Path("progress.csv.before-resume-1")
+    assert files_in(resumed) == sorted([*files_in(local / "1"), replaced])
+    assert (resumed / replaced).read_text().splitlines() == earlier
     assert (project / "batch/stopped/progress.csv").read_text().split() == ["Iteration", "0"]
 
 
