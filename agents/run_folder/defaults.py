@@ -37,6 +37,8 @@ _BATCHED = {
 }
 _PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 2_000_000}
 _CLOUD = _BATCHED | {"normalize_observations": False, "gamma": 0.99, "lam": 0.9, "steps": 1_200_000}
+# Platoon-v6 goes on improving for this long.
+_LONG_RUN = {"steps": 26_000_000, "entropy_coef_decay": 0.9994}
 _TUNED: dict[str, Settings] = {
     "GridCollect-v0": _BATCHED
     | {
@@ -91,6 +93,8 @@ def tuned_settings(
     if core_id.startswith("Platoon"):
         slots = _vehicle_slots(core_id, env, role)
         tuned = _PLATOON | _TUNED.get(core_id, {}) | slots | {"sample_actions": self_play}
+        if core_id == "Platoon-v6" and role is None and not self_play:
+            tuned |= _LONG_RUN
         if role == "attacker":  # It sees the true state.
             tuned["memory"] = False
         if env.get("values") is not None or env.get("probs") is not None:
