@@ -126,7 +126,9 @@ class _Sweep:
                     lambda: not any(wanted(run.folder.path) for run in self.running.values())
                 )
                 errors = [self.errors.pop(one) for one in list(self.errors) if wanted(one)]
-        except (KeyboardInterrupt, SystemExit):  # The second is Ray's answer to SIGTERM.
+        except (KeyboardInterrupt, SystemExit) as stop:  # The second is Ray's answer to SIGTERM.
+            if isinstance(stop, SystemExit) and hasattr(signal, "alarm"):
+                signal.alarm(0)  # Ray's handler has set one, which aborts us after three seconds.
             self.stop()
             raise
         if len(errors) > 1:
