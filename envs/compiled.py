@@ -84,11 +84,18 @@ def uses_numba_internals() -> bool:
 @functools.cache
 def _source_digest(folder: Path) -> str:
     sources = [Path(__file__), Path(draws.__file__), *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    return _digest(b"".join(path.read_bytes() for path in sources))
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
 
 
 class kernel:
-    """A function that is compiled, or loaded from the disk cache, at its first call."""
+    """A function that is compiled, or loaded from the disk cache, at its first call.
+
+    The variables of a closure are compiled in as constants. Their `repr` must tell them apart.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.plain = function
@@ -117,6 +124,9 @@ class kernel:
         # changed. It names cache files after the function, so the name carries the rules' digest.
         folder = Path(inspect.getfile(self.plain)).parent
         self.plain.__qualname__ += f"_{_source_digest(folder)}"
+        # Numba also links by name, so two closures from the cache must not share one.
+        if constants := inspect.getclosurevars(self.plain).nonlocals:
+            self.plain.__qualname__ += f"_{_digest(repr(constants).encode())}"
         try:
             return numba.njit(cache=lean)(self.plain)
         except RuntimeError:  # There is no folder in which Numba may keep a cache.

@@ -82,6 +82,10 @@ class NativeVectorEnv(VectorEnv):
     def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
         raise NotImplementedError
 
+    def _new_observations(self) -> Any:
+        """The batch's observations, in arrays that the caller may keep or change."""
+        return _copy(self.observations)
+
     def _info(self) -> dict[str, np.ndarray]:
         """New arrays with one row for each env, about the latest step or reset."""
         return {}
@@ -94,7 +98,7 @@ class NativeVectorEnv(VectorEnv):
         chosen = self._checked_reset_mask(options.pop("reset_mask", self._everyone))
         self._restart(chosen, self._seed(chosen, seed), options)
         self._started = True
-        return _copy(self.observations), self._masked_info(chosen)
+        return self._new_observations(), self._masked_info(chosen)
 
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, Info]:
         self._require_reset("step")
@@ -115,7 +119,7 @@ class NativeVectorEnv(VectorEnv):
         outcome = self.rewards.copy(), self.terminated.copy(), self.truncated.copy()
         self._ended = self.terminated | self.truncated
         final = self._finish_episodes() if self._mode == SAME_STEP and self._ended.any() else {}
-        return _copy(self.observations), *outcome, self._masked_info(self._everyone) | final
+        return self._new_observations(), *outcome, self._masked_info(self._everyone) | final
 
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode is None:

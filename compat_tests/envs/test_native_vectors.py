@@ -89,6 +89,23 @@ def test_a_copy_goes_on_alike(id, clone):
         assert data_equivalence(env.step(actions)[:4], twin.step(actions)[:4])
 
 
+@every_id
+def test_observations_are_the_callers_to_keep_or_change(id):
+    def play(change):
+        env, some = gymnasium.make_vec(id, 3), {"reset_mask": np.array([True, False, False])}
+        calls = [lambda: env.step(np.ones(3, int)), lambda: env.reset(options=some)] * 2
+        first = [change(env.reset(seed=0)[0])]
+        return first + [change(call()[0]) for call in calls]
+
+    def copy_then_spoil(observations):
+        kept = copy.deepcopy(observations)
+        for array in observations.values() if isinstance(observations, dict) else [observations]:
+            array[:] = 7
+        return kept
+
+    np.testing.assert_equal(play(lambda observations: observations), play(copy_then_spoil))
+
+
 def test_refuses_bad_calls():
     env = gymnasium.make_vec("Platoon-v6", 2, autoreset_mode="Disabled", max_episode_steps=1)
     with pytest.raises(ResetNeeded, match="before step"):

@@ -96,7 +96,6 @@ def staleness(resource: Resource) -> float:
 
 @lean_rule
 def _write_row(resource: Resource, out: Any, start: int) -> None:
-    visible = not resource.fogged
     out[start] = 1.0
     out[start + 1] = resource.criticality
     out[start + 2] = resource.broken
@@ -106,10 +105,14 @@ def _write_row(resource: Resource, out: Any, start: int) -> None:
     out[start + 6] = staleness(resource)
     out[start + 7] = resource.dependencies_known
     out[start + 8] = resource.seen_risk
-    out[start + 9] = visible * resource_cost(resource)
-    out[start + 10] = visible * resource.usage
-    out[start + 11] = visible * resource.exposure
-    out[start + 12] = visible * resource.credential_age
-    out[start + 13] = visible & resource.vulnerable
-    out[start + 14] = visible & resource.unencrypted
-    out[start + 15] = visible & resource.unlogged
+    if resource.fogged:
+        for column in range(9, ROW_SIZE):
+            out[start + column] = 0.0
+        return
+    out[start + 9] = resource_cost(resource)
+    out[start + 10] = resource.usage
+    out[start + 11] = resource.exposure
+    out[start + 12] = resource.credential_age
+    out[start + 13] = resource.vulnerable
+    out[start + 14] = resource.unencrypted
+    out[start + 15] = resource.unlogged

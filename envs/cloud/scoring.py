@@ -50,8 +50,8 @@ def step_reward(arena: Arena, kind: int, cost_before: float, risk_before: float)
         resource = arena.resources[slot]
         present = not resource.deleted
         broken += present & resource.broken
-        neglected = present & (resource.risk > 0.60) & (not resource.fogged)
-        neglect += neglected * 0.02 * (1.0 + downtime(resource)) * resource.criticality
+        if present & (resource.risk > 0.60) & (not resource.fogged):
+            neglect += 0.02 * (1.0 + downtime(resource)) * resource.criticality
 
     progress = 3.0 * (cost_before - arena.cost) / arena.initial_cost
     progress += 4.0 * (risk_before - arena.risk)

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from ..compiled import kernel
-from ..vector import NEXT_STEP, Info, NativeVectorEnv
+from ..vector import NEXT_STEP, Info, NativeVectorEnv, Seeds
 from . import render, rules
 from .actions import ACTION_COUNT, write_mask
 from .curriculum import Curriculum
@@ -51,6 +51,12 @@ def _step_batch(
 
 
 @kernel
+def _observe_batch(arenas: Any, observations: np.ndarray) -> None:
+    for index in range(len(arenas)):
+        write_observation(arenas[index], observations[index])
+
+
+@kernel
 def _mask_batch(arenas: Any, masks: np.ndarray) -> None:
     for index in range(len(arenas)):
         write_mask(arenas[index], masks[index])
@@ -86,6 +92,12 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
             # There is no Numba, and plain Python reads records many times slower than objects.
             self.arenas = [Arena() for _ in range(self.num_envs)]
 
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Any, Info]:
+        self.observations = np.empty_like(self.observations)
+        if self._started:  # For the envs that a reset_mask leaves as they are.
+            _observe_batch(self.arenas, self.observations)
+        return super().reset(seed=seed, options=options)
+
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now, with one row for each env."""
         self._require_reset("action_masks")
@@ -98,8 +110,13 @@ class CloudArenaVectorEnv(NativeVectorEnv, Curriculum):
         _reset_batch(self.arenas, self.generators, chosen, episode, self.observations)
 
     def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
+        self.observations = np.empty_like(self.observations)
         outputs = self.observations, self.rewards, self.terminated, self.truncated
         _step_batch(self.arenas, self.generators, chosen, actions, *outputs)
+
+    def _new_observations(self) -> np.ndarray:
+        # Each reset and step fills a new array, which is quicker than copying one.
+        return self.observations
 
     def _info(self) -> dict[str, np.ndarray]:
         return {key: self._column(name) for key, name in STATUS_FIELDS.items()}

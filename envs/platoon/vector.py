@@ -7,39 +7,17 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from ..compiled import kernel
 from ..vector import NEXT_STEP, Info, NativeVectorEnv, checked_actions
 from . import render, views
 from .game import split_actions
 from .instance import start_from_instance
-from .layout import NO_TARGET, Rules, State, new_state
+from .kernels import loops_for
+from .layout import NO_TARGET, new_state
 from .moment import Moment
-from .rules import reset, step
 from .settings import platoon_settings
 from .views import ATTACKER, DEFENDER
 
 __all__ = ["PlatoonVectorEnv", "PlatoonVectorGame"]
-
-Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-
-@kernel
-def _reset_batch(rules: Rules, state: State, generators: Any, chosen: np.ndarray) -> None:
-    for row in range(len(chosen)):
-        if chosen[row]:
-            reset(rules, state, row, generators[row])
-
-
-@kernel
-def _step_batch(
-    rules: Rules, state: State, generators: Any, moves: Columns, outcome: Columns
-) -> None:
-    chosen, actions, targets = moves
-    rewards, terminated, truncated = outcome
-    for row, rng in enumerate(generators):  # Numba iterates a list faster than it indexes one.
-        if chosen[row]:
-            result = step(rules, state, row, rng, actions[row], targets[row])
-            rewards[row], terminated[row], truncated[row] = result
 
 
 class PlatoonVectorEnv(NativeVectorEnv):
@@ -71,7 +49,7 @@ class PlatoonVectorEnv(NativeVectorEnv):
         return views.defender_space(self._rules)
 
     def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
-        _reset_batch(self._rules, self._state, self.generators, chosen)
+        loops_for(self._rules, self.num_envs).reset(self._state, self.generators, chosen)
         start_from_instance(self.settings, self._state, chosen)
         if self.render_mode is not None:
             self._returns[chosen] = 0
@@ -80,7 +58,7 @@ class PlatoonVectorEnv(NativeVectorEnv):
         self._actions = actions
         outcome = self.rewards, self.terminated, self.truncated
         moves = chosen, actions, self._targets
-        _step_batch(self._rules, self._state, self.generators, moves, outcome)
+        loops_for(self._rules, self.num_envs).step(self._state, self.generators, moves, outcome)
         if self.render_mode is not None:
             self._returns += self.rewards * chosen
 
