@@ -1,6 +1,5 @@
 """The result of a duel, as figures, a table or a heat map."""
 
-import json
 import os
 from dataclasses import dataclass
 from typing import Any
@@ -127,16 +126,7 @@ class DuelTable:
 
     def save(self, path: str | os.PathLike[str], measure: str = "return") -> None:
         """Write CSV or JSON with every measure, or one as Markdown, LaTeX or a heat map."""
-        writers = {
-            ".csv": self.as_csv,
-            ".json": lambda: json.dumps(self.summary(), indent=2) + "\n",
-            ".md": lambda: self.as_markdown(measure),
-            ".tex": lambda: self.as_latex(measure),
-        }
-        if write := writers.get(check_suffix(path)):
-            tables.write_text(path, write())
-        else:
-            self._save_heat_map(path, measure)
+        tables.save(self, path, measure, self._save_heat_map)
 
     def title(self, measure: str = "return") -> str:
         """What a table of this measure shows, for its caption."""

@@ -1,7 +1,6 @@
 """Plays a duel at every combination of some settings."""
 
 import itertools
-import json
 import math
 import os
 from collections.abc import Iterable, Mapping
@@ -135,16 +134,7 @@ class SweepTable:
 
     def save(self, path: str | os.PathLike[str], measure: str = "return") -> None:
         """Write CSV or JSON with every measure, or one as Markdown, LaTeX or a plot."""
-        writers = {
-            ".csv": self.as_csv,
-            ".json": lambda: json.dumps(self.summary(), indent=2) + "\n",
-            ".md": lambda: self.as_markdown(measure),
-            ".tex": lambda: self.as_latex(measure),
-        }
-        if write := writers.get(tables.check_suffix(path)):
-            tables.write_text(path, write())
-        else:
-            self._save_plot(path, measure)
+        tables.save(self, path, measure, self._save_plot)
 
     def _point(self, table: DuelTable) -> dict[str, Any]:
         return {name: table.settings.config[name] for name in self.names}

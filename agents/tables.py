@@ -2,12 +2,13 @@
 
 import csv
 import io
+import json
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -42,6 +43,29 @@ def check_suffix(path: str | os.PathLike[str]) -> str:
     if suffix not in SUFFIXES:
         raise UsageError(f"Cannot save a duel as {path}. End the name in {', '.join(SUFFIXES)}.")
     return suffix
+
+
+class Tabular(Protocol):
+    def summary(self) -> Any: ...
+    def as_csv(self) -> str: ...
+    def as_markdown(self, measure: str) -> str: ...
+    def as_latex(self, measure: str) -> str: ...
+
+
+def save(
+    results: Tabular, path: str | os.PathLike[str], measure: str, draw: Callable[..., None]
+) -> None:
+    """Write the format that the suffix names. A figure is left to `draw(path, measure)`."""
+    writers = {
+        ".csv": results.as_csv,
+        ".json": lambda: json.dumps(results.summary(), indent=2) + "\n",
+        ".md": lambda: results.as_markdown(measure),
+        ".tex": lambda: results.as_latex(measure),
+    }
+    if write := writers.get(check_suffix(path)):
+        write_text(path, write())
+    else:
+        draw(path, measure)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
