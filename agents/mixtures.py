@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from gymport.adapters.common.policy import Player, Policy, weighted_mix
 from gymport.envs.errors import UsageError
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
 from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER
+from gymport.envs.settings import real_number
 
 from .batching import BatchPlayer, batch_player, can_batch, drawn_index
 from .scripted.platoon import ATTACKERS, DEFENDERS
@@ -148,16 +150,24 @@ def load_mixture(
     return Mixture(members)
 
 
+def _listed_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep the last of a member's two weights without a word."""
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"{name} is listed {count} times")
+    return dict(pairs)
+
+
 def _read(path: FilePath) -> tuple[Path, PlatoonSettings, dict[str, tuple[list[Any], np.ndarray]]]:
     file = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
     try:
         if file.stat().st_size > MAX_BYTES:
             raise ValueError(f"it has more than {MAX_BYTES:,} bytes")
-        contents = json.loads(file.read_bytes())
+        contents = json.loads(file.read_bytes(), object_pairs_hook=_listed_once)
         if contents["format"] != FORMAT:
             raise ValueError("it is of another format")
-        is_newer = contents["format_version"] > FORMAT_VERSION
-        if not is_newer:
+        version = real_number("format_version", contents["format_version"], 0)
+        if version <= FORMAT_VERSION:
             settings = platoon_settings(contents["game"], contents["env_config"])
             seats = {one: weighted_mix({**contents[one]}) for one in AGENTS if one in contents}
     except (ValueError, LookupError, TypeError, RecursionError) as error:
@@ -165,9 +175,9 @@ def _read(path: FilePath) -> tuple[Path, PlatoonSettings, dict[str, tuple[list[A
         raise UsageError(
             f"{file} is not a mixture, or is damaged ({flaw}). `gymport psro` writes one."
         ) from error
-    if is_newer:
+    if version > FORMAT_VERSION:
         raise UsageError(
-            f"{file} has format version {contents['format_version']}, and this gymport reads up "
+            f"{file} has format version {version:g}, and this gymport reads up "
             f"to {FORMAT_VERSION}. Upgrade gymport."
         )
     return file, settings, seats
