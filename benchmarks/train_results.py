@@ -73,7 +73,7 @@ def grid(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
 def platoon(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
     scripted = ["admit-safe", "monitor-tolerant", "monitor-timed"]
     for policy, row in contestants("Platoon-v6", out, seeds, scripted):
-        table = duel("Platoon-v6", policy, "uniform", 1000, EVALUATION_SEED)
+        table = duel("Platoon-v6", policy, "uniform", 10_000, EVALUATION_SEED)
         yield row | {"Return": "{:.1f} ± {:.1f}".format(*table.mean(policy, "uniform"))}
 
 

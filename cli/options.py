@@ -79,6 +79,24 @@ env_option = click.option(
 )
 
 
+def _ppo_settings(
+    context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, Any]:
+    from gymport.agents.ppo.config_file import MAYBE_THOUSANDS, plain_settings
+
+    texts = split_pairs(pairs)
+    return plain_settings(
+        {key: x if MAYBE_THOUSANDS.fullmatch(x) else parse_value(x) for key, x in texts.items()}
+    )
+
+
+def ppo_option(name: str, help: str = "A PPO setting. Repeat it for more.") -> Callable[..., Any]:
+    """`--set`, whose settings reach the command as `name`, read as those of a config file are."""
+    return click.option(
+        "--set", name, metavar="KEY=VALUE", multiple=True, callback=_ppo_settings, help=help
+    )
+
+
 def seed_option(command: Callable[..., Any]) -> Callable[..., Any]:
     """`--seed`. It also reaches `np.random` and `random`, which many envs and policies use."""
 

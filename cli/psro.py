@@ -5,9 +5,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from .options import echo_json, env_option, json_option, parse_pairs, seed_option
+from .options import echo_json, env_option, json_option, ppo_option, seed_option
 
-_PLAN_PARAMETERS = ("steps", "episodes", "seed", "env_settings", "config")
+_PLAN_PARAMETERS = ("steps", "episodes", "explore", "alternate", "seed", "env_settings", "config")
 
 
 @click.command("psro")
@@ -15,16 +15,20 @@ _PLAN_PARAMETERS = ("steps", "episodes", "seed", "env_settings", "config")
 @click.option("--rounds", type=int, help="Responses to add to each side.  [default: 6]")
 @click.option("--steps", type=int, help="Env steps for each response.  [default: 500000]")
 @click.option("--episodes", default=1000, show_default=True, help="Episodes for each pair.")
+@click.option(
+    "--explore",
+    type=float,
+    metavar="SHARE",
+    help="The share of training against all earlier responses alike.  [default: 0.5]",
+)
+@click.option(
+    "--alternate/--simultaneous",
+    default=None,
+    help="Whether the table is solved again between a round's responses.  [default: alternate]",
+)
 @seed_option
 @env_option
-@click.option(
-    "--set",
-    "config",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=parse_pairs,
-    help="A PPO setting. Repeat it for more.",
-)
+@ppo_option("config")
 @click.option("--out", metavar="DIR", help="The run's folder.  [default: a new one in runs/]")
 @click.option("--resume", is_flag=True, help="Continue the run in --out.")
 @json_option

@@ -6,17 +6,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from .options import echo_json, env_option, json_option, parse_value, seed_option, split_pairs
+from .options import echo_json, env_option, json_option, ppo_option, seed_option
 
 _PLAN_PARAMETERS = ("seed", "env_settings", "config", "overrides", "role", "opponent", "self_play")
-
-
-def _ppo_settings(texts: dict[str, str]) -> dict[str, Any]:
-    from gymport.agents.ppo.config_file import MAYBE_THOUSANDS, plain_settings
-
-    return plain_settings(
-        {key: x if MAYBE_THOUSANDS.fullmatch(x) else parse_value(x) for key, x in texts.items()}
-    )
 
 
 @click.command("train")
@@ -30,14 +22,7 @@ def _ppo_settings(texts: dict[str, str]) -> dict[str, Any]:
 @env_option
 @click.option("--out", metavar="DIR", help="The run folder.  [default: a new one in runs/]")
 @click.option("--config", metavar="FILE", help="PPO settings in YAML, TOML or JSON.")
-@click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=lambda context, parameter, pairs: split_pairs(pairs),
-    help="A PPO setting, which overrides --config. Repeat it for more.",
-)
+@ppo_option("overrides", "A PPO setting, which overrides --config. Repeat it for more.")
 @click.option(
     "--role", type=click.Choice(["defender", "attacker"]), help="A seat of the platoon game."
 )
@@ -69,7 +54,7 @@ def command(context: click.Context, target: str | None, as_json: bool, **options
 
     if target is not None:
         from_file = read_config(options["config"]) if options["config"] else {}
-        options["config"] = from_file | _ppo_settings(options.pop("overrides"))
+        options["config"] = from_file | options.pop("overrides")
         result = training.train(target, progress=True, **options)
     else:
         if not options.pop("resume") or options["out"] is None:

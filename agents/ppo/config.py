@@ -73,7 +73,7 @@ def _setting(default: Any, check: Check) -> Any:
 
 @dataclass(frozen=True)
 class PPOConfig:
-    """docs/training.md describes each setting."""
+    """docs/ppo.md describes each setting."""
 
     state_size: int | None = _setting(None, _optional(_count(1, 10**9)))
     num_actions: int | None = _setting(None, _optional(_count(1, 10**9)))
@@ -118,6 +118,7 @@ class PPOConfig:
     memory: bool = _setting(False, _flag)
     finite_horizon: bool = _setting(False, _flag)
     update_share: float = _setting(1.0, _real(1e-3, 1))
+    optimizer: str = _setting("adam", partial(one_of, choices=("adam", "soap")))
 
     def __post_init__(self) -> None:
         for setting in fields(self):

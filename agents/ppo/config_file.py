@@ -69,7 +69,7 @@ def _named_once(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
     named = [(str(name).strip().lower(), value) for name, value in pairs]
     for name, count in Counter(name for name, _ in named).items():
         if count > 1:
-            raise ValueError(f"{name} is set {count} times. Keep one.")
+            raise UsageError(f"{name} is set {count} times. Keep one.")
     return dict(named)
 
 

@@ -14,6 +14,7 @@ from gymport.envs.errors import UsageError
 
 from .config import PPOConfig
 from .networks import Actor, Critic, actor_blueprint
+from .optimizers import make_optimizer
 
 MAX_BATCH_VALUES = 500_000_000
 LOSSES = ("actor_loss", "critic_loss", "entropy", "approx_kl", "clip_fraction")
@@ -71,8 +72,7 @@ class Learner:
             self.critic = Critic(self.actor, config.nn_architecture_critic, self._shared)
         self._check_sizes()
         self.networks = self.actor.to(self.device), self.critic.to(self.device)
-        groups = [{"params": list(network.parameters())} for network in self.networks]
-        self.optimizer = torch.optim.Adam(groups, eps=1e-5, fused=True)
+        self.optimizer = make_optimizer(config.optimizer, self.networks)
         self.rng = np.random.default_rng(seed)
         self.updates = 0
         self._bfloat16 = config.mixed_precision and _has_bfloat16(self.device)

@@ -1,22 +1,17 @@
 """Trains one response to a fixed opponent, into a weight file."""
 
 import math
-from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from gymport.adapters.common.policy import Policy
-from gymport.envs.errors import UsageError, require
 from gymport.envs.platoon.settings import PlatoonSettings
-from gymport.envs.platoon.views import AGENTS, ATTACKER
-from gymport.envs.registry import HAS_NATIVE_VECTORS
+from gymport.envs.platoon.views import AGENTS
 
 from ..ppo import PPOConfig
 from ..progress import progress_bar
-from ..run_folder.defaults import tuned_settings
 
 # Training's episodes have seeds below this, and those that measure have seeds from it on.
 _FIRST_TRIAL_SEED = 2**32
@@ -26,26 +21,6 @@ MAX_SEED = 2**31
 def trial_seed(seed: int, stage: int) -> int:
     """The first of a million episodes that no training and no other stage of a study plays."""
     return _FIRST_TRIAL_SEED * (1 + seed) + 2**20 * stage
-
-
-def response_config(settings: PlatoonSettings, role: str, given: Mapping[str, Any]) -> PPOConfig:
-    """The tuned settings of a seat, under those that are given."""
-    require("torch", "torch")
-    if not HAS_NATIVE_VECTORS:
-        raise UsageError("Training in a seat needs Gymnasium 1.0 or later. Upgrade Gymnasium.")
-    tuned = tuned_settings(settings.id, settings.config, role, self_play=False)
-    if role == ATTACKER:  # It sees the time in every game.
-        tuned["finite_horizon"] = True
-    return PPOConfig.from_settings(tuned, given)
-
-
-def given_settings(
-    settings: PlatoonSettings, config: Mapping[str, Any], steps: int | None
-) -> dict[str, Any]:
-    """The PPO settings that were asked for, checked and in the form that a plan stores."""
-    given = {**config, **({} if steps is None else {"steps": steps})}
-    checked = response_config(settings, ATTACKER, given)
-    return {name: getattr(checked, name) for name in given}
 
 
 def train_response(

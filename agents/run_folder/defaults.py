@@ -37,8 +37,28 @@ _BATCHED = {
 }
 _PLATOON = _BATCHED | _both_networks(32, 32) | {"steps": 2_000_000}
 _CLOUD = _BATCHED | {"normalize_observations": False, "gamma": 0.99, "lam": 0.9, "steps": 1_200_000}
+# For the platoons whose vehicles have several vulnerabilities.
+_VULNERABILITIES = {
+    "optimizer": "soap",
+    "nn_architecture_critic": [(64, "relu")],
+    "share_network": True,
+    "finite_horizon": True,
+    "num_trajectories": 512,
+    "num_steps_trajectory": 16,
+    "num_epochs": 1,
+    "max_grad_norm": 5,
+}
+_DEFENSE = _VULNERABILITIES | {
+    "learning_rate_actor": 0.015,
+    "learning_rate_critic": 0.015,
+    "value_coef": 2,
+    "gamma": 0.93,
+    "lam": 0.6,
+    "entropy_coef": 0.04,
+    "entropy_coef_decay": 0.995,
+}
 # Platoon-v6 goes on improving for this long.
-_LONG_RUN = {"steps": 26_000_000, "entropy_coef_decay": 0.9994}
+_LONG_RUN = {"steps": 20_000_000, "entropy_coef_decay": 0.9992, "num_episodes_validate": 2048}
 _TUNED: dict[str, Settings] = {
     "GridCollect-v0": _BATCHED
     | {
@@ -50,27 +70,23 @@ _TUNED: dict[str, Settings] = {
     },
     **{f"Platoon-v{version}": {"num_trajectories": 128, "steps": 200_000} for version in (0, 1, 2)},
     **{f"Platoon-v{version}": {"steps": 800_000} for version in (3, 4, 5)},
-    "Platoon-v6": {
+    "Platoon-v6": _VULNERABILITIES
+    | {
         "memory": True,
-        "nn_architecture_critic": [(64, "relu")],
-        "share_network": True,
-        "finite_horizon": True,
-        "num_trajectories": 512,
-        "num_steps_trajectory": 16,
-        "num_epochs": 1,
         "num_minibatches": 6,
         "update_share": 0.33,
-        "learning_rate_actor": 4e-3,
-        "learning_rate_critic": 4e-3,
+        "learning_rate_actor": 0.01,
+        "learning_rate_critic": 0.01,
         "value_coef": 30,
-        "max_grad_norm": 5,
-        "gamma": 0.99,
+        "gamma": 0.997,
+        "lam": 0.5,
         "entropy_coef": 0.06,
         "entropy_coef_decay": 0.9985,
-        "lam": 0.2,
         "num_episodes_validate": 512,
         "steps": 10_000_000,
     },
+    "PlatoonDefense-v0": _DEFENSE,
+    "PlatoonDefense-v1": _DEFENSE,
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
     # On v0's observation, the most likely action analyses the same resources until time runs out.
     "CloudArena-v0": _CLOUD
@@ -122,7 +138,7 @@ def _vehicle_slots(core_id: str, env: Mapping[str, Any], role: str | None) -> Se
     else:
         blocks = observation_blocks(rules.level, rules.vehicles, rules.slots)
         widths = [size // rules.vehicles for name, size in blocks.items() if name != "clock"]
-    parts = rules.slots if core_id == "Platoon-v6" and rules.slots > 1 else 0
+    parts = rules.slots if rules.slots > 1 else 0
     return {"num_slots": rules.vehicles, "slot_blocks": widths, "slot_parts": parts}
 
 

@@ -21,7 +21,7 @@ from gymport.envs.settings import one_of, whole_number
 from ..ppo import PPOConfig
 from .defaults import default_env_settings, tuned_settings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 ROLES = ("defender", "attacker")
 _LIVE_PREFIX = "a policy given in Python: "
 

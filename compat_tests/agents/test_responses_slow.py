@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from compat_tests.support import DATA, framework
 from gymport.agents.duel import duel, play_episode
 from gymport.agents.lookup import find_policy
-from gymport.agents.responses import exploit, psro, resume_psro
+from gymport.agents.responses import exploit, populations, psro, resume_psro
 from gymport.agents.solver import exploitability, solve
 from gymport.agents.training import load_trained_policy, resume, train
 from gymport.cli.main import execute
@@ -21,6 +22,7 @@ framework("torch")
 pytestmark = pytest.mark.skipif(not HAS_NATIVE_VECTORS, reason="needs Gymnasium 1.0")
 
 from gymport.agents.ppo.learner import Learner  # noqa: E402
+from gymport.agents.ppo.weights import read_weights  # noqa: E402
 from gymport.agents.run_folder.files import writing  # noqa: E402
 from gymport.agents.run_folder.plan import make_plan  # noqa: E402
 from gymport.agents.training.sides import make_sides  # noqa: E402
@@ -28,6 +30,8 @@ from gymport.agents.training.sides import make_sides  # noqa: E402
 GAME, SHORT = "PlatoonDefense-v1", {"num_vehicles": 3, "steps_before_truncation": 12}
 TINY = {"num_trajectories": 8, "num_steps_trajectory": 8, "num_minibatches": 1, "steps": 128}
 SMALL = {"env_config": SHORT, "config": TINY, "episodes": 20}
+FLAGS = [f"--env={key}={x}" for key, x in SHORT.items()]
+FLAGS += [f"--set={key}={x}" for key, x in TINY.items()]
 THREE = {"values": [-4, -3, -5], "probs": [0.2, 0.5, 0.7], "steps_before_truncation": 10}
 
 
@@ -61,9 +65,7 @@ def test_exploit_finds_nothing_in_an_equilibrium():
 
 
 def test_the_bound_of_a_pair_is_what_both_responses_gain(capsys):
-    flags = [f"--env={key}={x}" for key, x in SHORT.items()]
-    flags += [f"--set={key}={x}" for key, x in TINY.items()]
-    arguments = ["exploit", GAME, "--defender=noop", "--attacker=uniform", "--out=a b:c", *flags]
+    arguments = ["exploit", GAME, "--defender=noop", "--attacker=uniform", "--out=a b:c", *FLAGS]
     assert execute([*arguments, "--seeds=2", "--episodes=40", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     noop, uniform = report["players"]
@@ -82,6 +84,17 @@ def test_a_player_that_does_not_fit_leaves_no_folder(tmp_path):
         exploit(GAME, lambda observation: 99, **SMALL)
     with pytest.raises(UsageError, match="gamma must be"):
         psro(GAME, config={"gamma": 2})
+    with pytest.raises(UsageError, match="explore must be a number from 0 to 1"):
+        psro(GAME, explore=50)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", [["psro"], ["exploit", "--defender=noop"], ["train"]])
+def test_an_unclear_setting_is_refused_by_every_command(command, tmp_path, capsys):
+    assert execute([*command, GAME, "--set=steps=200.000"]) == 2
+    assert "Write 200000 or 200" in capsys.readouterr().err
+    assert execute([*command, GAME, "--set=gamma=0.9", "--set=Gamma=1"]) == 2
+    assert "gamma is set 2 times" in capsys.readouterr().err
     assert not any(tmp_path.iterdir())
 
 
@@ -121,6 +134,62 @@ def test_an_interrupted_psro_resumes_to_the_same_result_in_another_place(grown, 
     assert (resumed.weights, resumed.gaps) == (grown.weights, grown.gaps)
 
 
+def opponents_in_training(monkeypatch, **options):
+    """For each response of a run, the chances of the members that it trained against."""
+    met, train_response = {}, populations.train_response
+
+    def recorded(path, settings, role, opponent, *others):
+        met[path.name] = opponent.chances.tolist()
+        train_response(path, settings, role, opponent, *others)
+
+    monkeypatch.setattr(populations, "train_response", recorded)
+    return psro(GAME, **SMALL, **options), met
+
+
+def test_exploration_is_spread_over_the_responses_so_far(monkeypatch):
+    first, plain = opponents_in_training(monkeypatch, rounds=1, explore=0)
+    _, met = opponents_in_training(monkeypatch, rounds=3, explore=1)
+    assert met.pop("defender-1.pt") == plain["defender-1.pt"]
+    assert met == {
+        "attacker-1.pt": [1],
+        "defender-2.pt": [1],
+        "attacker-2.pt": [0.5] * 2,
+        "defender-3.pt": [0.5] * 2,
+        "attacker-3.pt": pytest.approx([1 / 3] * 3),
+    }
+    with pytest.raises(UsageError, match=r"has explore 0\.0, not 0\.5"):
+        psro(GAME, first.folder, explore=0.5, resume=True, **SMALL)
+
+
+@pytest.mark.parametrize("flag, size", [("--alternate", 1), ("--simultaneous", 0)])
+def test_in_turns_the_attacker_answers_a_table_with_the_new_defender(flag, size, monkeypatch):
+    rows, train_response = [], populations.train_response
+
+    def recorded(path, *others):
+        payoffs = json.loads((path.parent / "state.json").read_text())["payoffs"]
+        rows.append({defender for defender, *_ in payoffs if defender.endswith(".pt")})
+        train_response(path, *others)
+
+    monkeypatch.setattr(populations, "train_response", recorded)
+    assert execute(["psro", GAME, flag, "--rounds=1", "--episodes=4", *FLAGS]) == 0
+    assert list(map(len, rows)) == [0, size]
+
+
+@pytest.mark.parametrize("version, optimizer, explore", [(1, "adam", 0), (2, "soap", 0.5)])
+def test_a_stored_psro_run_goes_on_as_it_began(version, optimizer, explore):
+    folder = shutil.copytree(DATA / "game" / f"psro-v{version}", Path("run"))
+    plan, state = (json.loads((folder / name).read_text()) for name in ("plan.json", "state.json"))
+    resumed = resume_psro(folder, rounds=2)
+    assert [list(gap) for gap in resumed.gaps[:-1]] == state["gaps"]
+    learner = read_weights(folder / "defender-2.pt")["learner"]
+    assert learner["updates"] == 4
+    assert ("Q" in learner["optimizer"]["state"][0]) == (optimizer == "soap")
+    options = {"env_config": SHORT, "config": plan["ppo"], "episodes": 20, "resume": True}
+    assert psro(GAME, folder, explore=explore, **options).gaps == resumed.gaps
+    with pytest.raises(UsageError, match="has alternate"):
+        psro(GAME, folder, alternate=version == 1, **options)
+
+
 def test_a_psro_folder_is_held_and_checked(grown, tmp_path):
     folder = shutil.copytree(grown.folder, tmp_path / "copy")
     with writing(folder), pytest.raises(UsageError, match="Another run"):
@@ -131,6 +200,11 @@ def test_a_psro_folder_is_held_and_checked(grown, tmp_path):
     (folder / "state.json").write_text('{"format_version": 1}')
     with pytest.raises(UsageError, match=r"state\.json is damaged"):
         resume_psro(folder)
+    plan = (folder / "plan.json").read_text()
+    for flawed in plan.replace('"explore": 0.5', '"explore": 5'), plan.replace('"soap"', "1"):
+        (folder / "plan.json").write_text(flawed)
+        with pytest.raises(UsageError, match=r"plan\.json is damaged"):
+            resume_psro(folder)
     with pytest.raises(UsageError, match="not an empty folder"):
         psro(GAME, tmp_path, **SMALL)
 
@@ -155,7 +229,9 @@ def test_a_stored_mixture_opens_and_a_damaged_one_is_named(tmp_path):
     for flawed, message in [
         (text[:-20], "damaged"),
         (text.replace('version": 1', 'version": 2'), "Upgrade"),
+        (text.replace('version": 1', 'version": "1"'), "format_version must be"),
         (text.replace("0.25", "-1"), "weight must be"),
+        (text.replace('"greedy"', '"uniform"'), "uniform is listed 2 times"),
         (text.replace('"uniform"', '"bad.json"'), "is a mixture too"),
     ]:
         (tmp_path / "bad.json").write_text(flawed)

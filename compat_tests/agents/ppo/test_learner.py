@@ -78,6 +78,25 @@ def test_the_critic_learns_each_state_and_values_what_follows_a_truncation(trunc
     assert values.tolist() == pytest.approx(worth, abs=0.15)
 
 
+def test_soap_learns_and_goes_on_from_a_file_as_if_unbroken(tmp_path):
+    def make_env():
+        return OneStep(spaces.Discrete(2), np.equal)
+
+    learner, restored = (trained(make_env, updates, optimizer="soap") for updates in (8, 0))
+    policy = TrainedPolicy(learner.actor, False)
+    assert min(policy.probabilities(shown)[shown] for shown in (0, 1)) > 0.9
+
+    save_policies(tmp_path / "last.pt", {"agent": policy}, learner=learner.state_dict())
+    restored.actor.load_state_dict(learner.actor.state_dict())
+    restored.load_state_dict(read_weights(tmp_path / "last.pt")["learner"])
+    for one in learner, restored:
+        one.rng = np.random.default_rng(1)
+        collector = Collector(SerialBatch([make_env() for _ in range(8)]), one, seed=1)
+        for _ in range(3):  # Past the step at which SOAP renews its rotations.
+            one.learn(collector.collect()[0])
+    torch.testing.assert_close(restored.actor.state_dict(), learner.actor.state_dict())
+
+
 def test_an_update_takes_every_minibatch_of_every_epoch():
     learner = trained(
         lambda: OneStep(spaces.Discrete(2), np.equal), 1, num_epochs=3, num_minibatches=5

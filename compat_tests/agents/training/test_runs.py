@@ -176,13 +176,22 @@ def test_a_version_1_run_plays_and_resumes(tmp_path):
     assert resume(run, steps=11_000).last["validation_return"] > 100
 
 
+@pytest.mark.parametrize("version, optimizer", [(2, "adam"), (3, "soap")])
+def test_a_stored_platoon_run_resumes_with_its_own_optimiser(version, optimizer, tmp_path):
+    run = shutil.copytree(DATA / "training" / f"run-v{version}", tmp_path / "run")
+    rows = progress_of(run)
+    assert resume(run, steps=256).steps == 256
+    assert progress_of(run)[: len(rows)] == rows
+    assert read_plan(run).ppo.optimizer == optimizer
+
+
 def test_a_newer_or_damaged_run_is_refused(tmp_path):
     run = shutil.copytree(DATA / "training" / "run-v1", tmp_path / "run")
     torch.save({"format_version": 2}, run / "best.pt")
     with pytest.raises(UsageError, match=r"format 2.*Upgrade"):
         load_trained_policy(run)
-    (run / "config.json").write_text('{"format_version": 3}')
-    with pytest.raises(UsageError, match=r"format 3.*Upgrade"):
+    (run / "config.json").write_text('{"format_version": 4}')
+    with pytest.raises(UsageError, match=r"format 4.*Upgrade"):
         resume(run)
     (run / "config.json").write_text("[]")
     with pytest.raises(UsageError, match="damaged"):
