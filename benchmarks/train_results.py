@@ -16,12 +16,12 @@ from gymport.agents.duel import duel
 from gymport.agents.evaluation import evaluate
 from gymport.agents.lookup import find_policy
 from gymport.agents.responses import exploit, psro
-from gymport.agents.tables import labels
+from gymport.agents.responses.populations import DEFAULT_ROUNDS
+from gymport.agents.responses.psro import DEFAULT_STEPS
 from gymport.agents.training import run_env, train
 from gymport.envs.cloud.scenarios import SCENARIO_NAMES
 
 EVALUATION_SEED = 1_000_000
-ROUNDS, STEPS = 6, 400_000
 Row = dict[str, str]
 
 
@@ -87,24 +87,22 @@ def cloud(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
 
 def psro_against_self_play(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
     """Each side gets the same steps either way. New attackers then train against each defender."""
-    id = "PlatoonDefense-v1"
+    id, budget, episodes = "PlatoonDefense-v1", DEFAULT_ROUNDS * DEFAULT_STEPS, 10_000
     for seed in seeds:
         options: dict[str, Any] = {"seed": seed, "resume": True, "progress": True}
-        grown = psro(id, out / f"psro-{seed}", rounds=ROUNDS, steps=STEPS, episodes=500, **options)
-        both, _ = trained(id, out / f"self-play-{seed}", seed, self_play=True, steps=ROUNDS * STEPS)
-        for name, defender in {"PSRO": grown.folder, "self-play": both, "patrol": "patrol"}.items():
+        grown = str(psro(id, out / f"psro-{seed}", **options).folder)
+        both, _ = trained(id, out / f"self-play-{seed}", seed, self_play=True, steps=budget)
+        for name, defender in {"PSRO": grown, "self-play": both, "patrol": "patrol"}.items():
             folder = out / f"against-{name}-{seed}"
-            report = exploit(
-                id, defender, out=folder, seeds=1, steps=STEPS, episodes=1000, **options
-            )
-            (player,) = report.players
-            columns = {
-                "Uniform": "uniform",
-                "Trained": "attacker-0.pt",
-                "Worst": player.best_response,
-            }
-            figures = labels([player.returns[attacker] for attacker in columns.values()])
-            yield {"Defender": name, "Seed": str(seed)} | dict(zip(columns, figures, strict=True))
+            (player,) = exploit(
+                id, defender, out=folder, seeds=2, steps=2_000_000, episodes=episodes, **options
+            ).players
+            row = {"Seed": str(seed), "Defender": name}
+            for attacker, policy in {"uniform": "uniform", "PSRO's": grown}.items():
+                table = duel(id, defender, policy, episodes, EVALUATION_SEED)
+                row[attacker] = "{:.1f} ± {:.1f}".format(*table.mean(defender, policy))
+            mean, _, high = player.returns[player.best_response]
+            yield row | {"Fresh": f"{mean:.1f} ± {high - mean:.1f}"}
 
 
 def others(out: Path, seeds: list[int], data: Path | None) -> Iterator[Row]:
