@@ -33,7 +33,13 @@ nav:
       - Plug an env into a retro pipeline: tutorial-retro.md
       - Study the platoon game: tutorial-platoon.md
   - Porting:
+      - run.md
+      - sweeps.md
+      - changes.md
       - doctor.md
+      - packages.md
+      - notebooks.md
+      - verify.md
       - compare.md
       - replay.md
       - check.md
@@ -57,17 +63,17 @@ nav:
       - cloud.md
   - The platoon game:
       - game.md
-      - platoon-players.md
+      - own-games.md
       - duels.md
       - solver.md
       - responses.md
   - Training:
       - training.md
       - ppo.md
-      - training-results.md
       - ray.md
   - Look-up:
       - commands.md
       - reference.md
       - support.md
+      - measurements.md
       - architecture.md

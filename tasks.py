@@ -64,6 +64,7 @@ def main(task: str = "", *arguments: str) -> None:
         gymport = environment(".venv", ".") / "gymport"
         run(gymport, "run", "examples/rllab/trpo_puck.py")
         run(gymport, "compare", "examples/recorded/trpo_puck.csv", "out/trpo_puck")
+        print(f"gymport is now installed in {ROOT / '.venv'}. Its command is {gymport}.")
     elif task == "test":
         tox(*chosen_cells(arguments))
     elif task == "docs":

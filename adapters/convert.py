@@ -5,16 +5,16 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
 
 from .gym.outgoing import as_gym
+from .hook.activation import is_active
+from .hook.rllab_choice import hosted_rllab
 from .inbound import bring_in, detect_api, is_rllab_env
-from .legacy.activation import is_active
-from .legacy.rllab_choice import hosted_rllab
 from .rllab.bridge.convert import as_rllab, from_rllab
 
-__all__ = ["detect_api", "to_gym", "to_gymnasium", "to_rllab"]
+__all__ = ["detect_api", "to_gym", "to_gymnasium", "to_pettingzoo", "to_rllab"]
 
 
 def to_gymnasium(
@@ -51,7 +51,19 @@ def to_rllab(env: Any) -> Any:
     if is_rllab_env(env):
         return env
     if is_active() and hosted_rllab():
-        from .rllab.hosted.envs import as_hosted
+        from .rllab.envs.hosted import as_hosted
 
         return as_hosted(to_gymnasium(env))
     return as_rllab(to_gymnasium(env))
+
+
+def to_pettingzoo(
+    env: Any, render_mode: str | None = None, max_episode_steps: int | None = None, **options: Any
+) -> Any:
+    """A PettingZoo parallel env for a gym env that gives lists or dicts with a result per agent.
+
+    `gymport.adapters.pettingzoo.to_pettingzoo` describes the further options.
+    """
+    from .pettingzoo import to_pettingzoo  # Late, since PettingZoo is an extra.
+
+    return to_pettingzoo(env, render_mode, max_episode_steps, **options)

@@ -4,10 +4,10 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 
-from .gym.layers import Forwarding
 from .gym.reseeding import reseed_generators
+from .gym.wrapper_stack import Forwarding
 
 
 def from_deepmind(env: Any, api: str, render_mode: str | None) -> Any:

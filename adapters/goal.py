@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .gym.goals import GOAL_KEYS, checked_keys, goal_method, goal_rewards, has_goals, with_goals
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from gymport.common.arguments import one_of
 from gymport.envs.grid.env import GridCollectEnv
 from gymport.envs.grid.episodes import DataDir
 from gymport.envs.grid.layout import (
@@ -18,7 +19,6 @@ from gymport.envs.grid.layout import (
     WALLS,
 )
 from gymport.envs.grid.rules import items_of
-from gymport.envs.settings import one_of
 
 __all__ = ["Environment"]
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .deepmind import from_deepmind
 from .gym.convention import api_name, parameters
 from .gym.incoming import FromGym
-from .gym.layers import assigned_method, held, layers, own_method
 from .gym.standin.core import Env as StandInEnv
+from .gym.wrapper_stack import assigned_method, held, layers, own_method
 
 
 def bring_in(

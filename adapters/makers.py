@@ -18,11 +18,11 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
-from gymport.envs.errors import MissingDependency, UsageError, unknown_name
+from gymport.common.errors import MissingDependency, UsageError, unknown_name
+from gymport.common.names import existing_path, names_code
 from gymport.envs.registry import LISTINGS
 
-from .common.naming import existing_path, names_code
-from .legacy.rllab_choice import look_near
+from .hook.rllab_choice import look_near
 
 Factory = Callable[..., Any]
 

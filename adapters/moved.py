@@ -1,10 +1,11 @@
-"""The modules and names that have moved since a release.
+"""The former names of modules, which stored pickles still hold.
 
-Stored pickles name them, and so may programs. Whoever moves one adds it here. All names are below
+Whoever moves a class or function that a pickle can name adds a line here. All names are below
 `gymport`.
 """
 
 import importlib
+import importlib.util
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder
@@ -13,38 +14,46 @@ from typing import Any
 
 _PREFIX = "gymport."
 
+# Each stands for all that lay below it too, unless a longer name has a line of its own.
+MOVED_PACKAGES = {
+    "adapters.common": "common",
+    "adapters.gym.gymnasium0": "adapters.providers.gymnasium0",
+    "adapters.gym.sb3": "adapters.providers.sb3",
+    "adapters.legacy": "adapters.hook",
+    "adapters.legacy.lasagne": "adapters.providers.lasagne",
+    "adapters.legacy.mujoco": "adapters.mujoco",
+    "adapters.legacy.python2": "adapters.providers.python2",
+    "adapters.legacy.removed": "adapters.providers.removed",
+    "adapters.legacy.tensorflow": "adapters.providers.tensorflow",
+    "adapters.legacy.theano": "adapters.providers.theano",
+    "adapters.legacy.torch": "adapters.providers.torch",
+    "adapters.retro.standin": "adapters.providers.retro",
+    "adapters.rllab.builtin": "adapters.providers.rllab_builtin",
+    "adapters.rllab.hosted": "adapters.providers.rllab_hosted",
+}
 MOVED_MODULES = {
-    "adapters.charts": "adapters.common.charts",
-    "adapters.files": "adapters.common.files",
-    "envs.platoon.draws": "envs.draws",
+    "adapters.gym.host": "adapters.gym.installed_gym",
+    "adapters.gym.layers": "adapters.gym.wrapper_stack",
+    "adapters.gym.making": "adapters.gym.make_by_id",
     "adapters.gym.shimmed": "adapters.deepmind",
-    "adapters.gym.standin.error": "adapters.gym.errors",
     "adapters.gym.standin.seeding": "adapters.gym.seeding",
-    "adapters.policy": "adapters.common.policy",
-    "adapters.recording": "adapters.common.recording",
-    "adapters.retro.controllers": "adapters.retro.display.controllers",
-    "adapters.retro.displays": "adapters.retro.display.displays",
+    "adapters.policy": "common.policy",
     "adapters.retro.emulator": "adapters.retro.emulator.local",
     "adapters.retro.env_console": "adapters.retro.gamepad.env_console",
     "adapters.retro.gamepad": "adapters.retro.gamepad.buttons",
-    "adapters.retro.layouts": "adapters.retro.display.layouts",
-    "adapters.retro.library": "adapters.retro.emulator.library",
     "adapters.retro.parallel": "adapters.retro.pipeline.parallel",
     "adapters.retro.pipeline": "adapters.retro.pipeline.assembly",
-    "adapters.retro.playing": "adapters.retro.display.playing",
     "adapters.retro.remote": "adapters.retro.emulator.remote",
     "adapters.retro.scenario": "adapters.retro.emulator.scenario",
-    "adapters.retro.screen": "adapters.retro.display.screen",
     "adapters.retro.snapshots": "adapters.retro.gamepad.snapshots",
     "adapters.retro.stages": "adapters.retro.pipeline.stages",
-    "adapters.retro.vec_env": "adapters.retro.pipeline.vec_env",
     "adapters.retro.views": "adapters.retro.pipeline.views",
     "adapters.rllab.base": "adapters.rllab.api.base",
     "adapters.rllab.config": "adapters.rllab.api.config",
     "adapters.rllab.console": "adapters.rllab.api.console",
     "adapters.rllab.convert": "adapters.rllab.bridge.convert",
     "adapters.rllab.decorators": "adapters.rllab.api.decorators",
-    "adapters.rllab.experiments.pickling": "adapters.common.pickling",
+    "adapters.rllab.experiments.pickling": "common.pickling",
     "adapters.rllab.ext": "adapters.rllab.api.ext",
     "adapters.rllab.goal_env": "adapters.rllab.envs.goal_env",
     "adapters.rllab.gym_env": "adapters.rllab.envs.gym_env",
@@ -64,41 +73,42 @@ MOVED_MODULES = {
     "adapters.rllab.symbolic": "adapters.rllab.api.symbolic",
     "adapters.rllab.tensor_utils": "adapters.rllab.api.tensor_utils",
     "adapters.rllab.time_limits": "adapters.rllab.bridge.time_limits",
-    "adapters.scripts": "adapters.legacy.scripts",
+    "adapters.rllab.hosted.envs": "adapters.rllab.envs.hosted",
+    "adapters.rllab.hosted.spaces": "adapters.rllab.bridge.hosted_spaces",
     "adapters.spaces": "adapters.gym.spaces",
-    "adapters.streams": "adapters.common.streams",
-    "agents.training.defaults": "agents.run_folder.defaults",
-    "agents.training.folder": "agents.run_folder.files",
-    "agents.training.plan": "agents.run_folder.plan",
+    "adapters.streams": "common.streams",
+    "agents.duel_table": "agents.duels.table",
 }
 # Names that went elsewhere than the rest of their module.
 MOVED_NAMES = {
-    "adapters.gym.host": {"_blank": "adapters.gym.late_base", "Hosted": "adapters.gym.late_base"},
+    "adapters.gym.host": {"_blank": "adapters.gym.late_base"},
     "adapters.gym.outgoing": {"to_gym": "adapters.convert"},
-    "adapters.gym.standin.registration": {"make_served": "adapters.gym.making"},
-    "adapters.imports": {
-        "inherit_imports": "adapters.legacy.activation",
-        "register_envs_of_copy": "adapters.rllab.api.project_copy",
-    },
-    "adapters.rllab.convert": {"is_rllab_env": "adapters.inbound", "to_rllab": "adapters.convert"},
-    "adapters.rllab.experiments.launching.job": {
-        "Options": "adapters.common.jobs",
-        "TaskFailed": "adapters.common.jobs",
-    },
-    "adapters.spaces": {"to_gym_space": "adapters.gym.host"},
+    "adapters.gym.standin.registration": {"make_served": "adapters.gym.make_by_id"},
+    "adapters.rllab.convert": {"to_rllab": "adapters.convert"},
 }
+
+
+def _successor(module: str) -> str | None:
+    """The present name of a module, if it has had another."""
+    if not module.startswith(_PREFIX):
+        return None
+    old = module.removeprefix(_PREFIX)
+    if old in MOVED_MODULES:
+        return _PREFIX + MOVED_MODULES[old]
+    packages = [name for name in MOVED_PACKAGES if f"{old}.".startswith(f"{name}.")]
+    package = max(packages, key=len, default=None)
+    return package and _PREFIX + MOVED_PACKAGES[package] + old.removeprefix(package)
 
 
 def current_home(module: str, name: str) -> str:
     """The module that today holds what a release had in `module`."""
-    if not module.startswith(_PREFIX):
-        return module
-    old = module.removeprefix(_PREFIX)
-    return _PREFIX + MOVED_NAMES.get(old, {}).get(name, MOVED_MODULES.get(old, old))
+    if module.startswith(_PREFIX) and name in MOVED_NAMES.get(module.removeprefix(_PREFIX), {}):
+        return _PREFIX + MOVED_NAMES[module.removeprefix(_PREFIX)][name]
+    return _successor(module) or module
 
 
 def moved_names(module: str) -> Callable[[str], Any]:
-    """A `__getattr__` for a module that still exists, and has lost names to others."""
+    """A `__getattr__` for a module that has lost names to others."""
 
     def look_up(name: str) -> Any:
         home = current_home(module, name)
@@ -119,18 +129,17 @@ class _FormerModules:
     """The last finder that Python asks. It answers only for our own former names."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        is_former = name.startswith(_PREFIX) and name.removeprefix(_PREFIX) in MOVED_MODULES
-        return ModuleSpec(name, self) if is_former else None  # type: ignore[arg-type]
+        successor = _successor(name)
+        if successor is None or importlib.util.find_spec(successor) is None:
+            return None
+        # With no folder, so that what lay below it comes here too and is never loaded twice.
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        old = module.__name__.removeprefix(_PREFIX)
-        if old in MOVED_NAMES:
-            vars(module)["__getattr__"] = moved_names(module.__name__)
-        else:  # The very same module, so that what is assigned to it counts.
-            sys.modules[module.__name__] = importlib.import_module(_PREFIX + MOVED_MODULES[old])
+        vars(module)["__getattr__"] = moved_names(module.__name__)
 
 
 def keep_importable() -> None:

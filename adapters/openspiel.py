@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.settings import platoon_settings
 from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER

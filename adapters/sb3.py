@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError, require, unknown_name
+from gymport.common.errors import UsageError, require, unknown_name
 from gymport.envs.registry import LISTINGS
 from gymport.envs.vector import DISABLED, SAME_STEP, NativeVectorEnv
 

@@ -10,11 +10,13 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.names import existing_path, names_code
+from gymport.common.sides import ROLES, sides_of
+from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.settings import TASKS
 
 from . import makers
-from .common.naming import existing_path, names_code
 from .makers import Factory, build, load_object
 
 __all__ = ["build", "find_factory", "is_emulated", "load_object", "make_target", "names_code"]
@@ -64,6 +66,10 @@ def make_target(
         env = _make_console(target, **settings)
     else:
         env = makers.make_env_or_game(target, settings, render_mode)
+    if wants_seat and isinstance(getattr(env, "unwrapped", env), PlatoonEnv):
+        from .pettingzoo import platoon
+
+        env = platoon.parallel_env(env)
     if not isinstance(env, gymnasium.Env):
         return _seat(env, role, opponent)
     if wants_seat:
@@ -76,5 +82,10 @@ def _seat(game: Any, role: str | None, opponent: Any) -> gymnasium.Env:
     from .pettingzoo import seat
 
     agents = {str(agent): agent for agent in game.possible_agents}
+    if role in ROLES and role not in agents:
+        team = sides_of(game)[role]
+        if len(team) > 1 or len(agents) > 2:
+            raise UsageError("A side of this game has several agents. Use `gymport duel` for it.")
+        agents[role] = team[0]
     agent = game.possible_agents[0] if role is None else agents.get(role, role)
     return seat(game, agent, opponent or "uniform")

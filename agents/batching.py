@@ -1,18 +1,19 @@
-"""Lets one policy play many platoon games at once.
+"""Lets one policy play many games at once.
 
 A policy opts in with a method `in_batch(count)` that returns a `BatchPlayer`. In each game, that
 must make the moves that the policy itself would make after `reset(seed)`.
 """
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
-from gymport.adapters.common.policy import Player, Policy
-from gymport.envs.base import checked_action
-from gymport.envs.errors import UsageError
+from gymport.common.briefing import Briefing
+from gymport.common.errors import UsageError
+from gymport.common.policy import Player, Policy, parameters_of
+from gymport.envs.base import checked_move
 
 __all__ = ["BatchPlayer", "batch_player", "can_batch"]
 
@@ -28,7 +29,10 @@ class BatchPlayer(Protocol):
     def act(
         self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
-        """A move for each of these games. The arrays have a row for each."""
+        """A move for each of these games. The arrays have a row for each.
+
+        `masks` is None in a game that has none.
+        """
 
 
 def can_batch(policy: Policy) -> bool:
@@ -41,15 +45,21 @@ def can_batch(policy: Policy) -> bool:
     return is_own and hasattr(kind, "in_batch") and getattr(policy, "members_can_batch", True)
 
 
-def batch_player(policy: Any, count: int) -> BatchPlayer:
+def batch_player(policy: Any, count: int, briefing: Briefing | None = None) -> BatchPlayer:
     """The policy's batched form, or else a copy of it in each game, since it may have a memory."""
-    if can_batch(policy):
-        return policy.in_batch(count)
+    if not can_batch(policy):
+        return OneByOne.copies(policy, count, briefing)
+    if "briefing" in parameters_of(policy.in_batch):
+        return policy.in_batch(count, briefing)
+    return policy.in_batch(count)
+
+
+def copy_of(policy: Policy) -> Policy:
     try:
-        return OneByOne([copy.deepcopy(policy) for _ in range(count)])
+        return copy.deepcopy(policy)
     except (TypeError, copy.Error) as error:
         raise UsageError(
-            f"Each game needs a copy of the opponent, which cannot be copied ({error}). "
+            f"Each game and agent needs a copy of the policy, which cannot be copied ({error}). "
             "Create such objects where they are first used."
         ) from error
 
@@ -57,22 +67,36 @@ def batch_player(policy: Any, count: int) -> BatchPlayer:
 class OneByOne:
     """A `BatchPlayer` that calls an ordinary policy for each game."""
 
-    def __init__(self, policies: Sequence[Policy]) -> None:
-        self._players = [Player(policy) for policy in policies]
+    def __init__(self, policies: Sequence[Policy], briefing: Briefing | None = None) -> None:
+        self.players = [Player(policy, briefing) for policy in policies]
+        self._briefing = briefing or Briefing()
+
+    @classmethod
+    def copies(cls, policy: Policy, count: int, briefing: Briefing | None = None) -> "OneByOne":
+        return cls([copy_of(policy) for _ in range(count)], briefing)
 
     def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
         for game, seed in zip(games, seeds, strict=True):
-            self._players[game].reset(seed)
+            self.players[game].reset(seed)
 
     def act(
-        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+        self, games: np.ndarray, observations: np.ndarray, masks: Any, rewards: np.ndarray
     ) -> np.ndarray:
-        rows = zip(games, observations, masks.astype(np.int8), rewards.tolist(), strict=True)
-        moves = [
-            self._players[game].act(seen, mask, {"action_mask": mask}, reward)
-            for game, seen, mask, reward in rows
-        ]
-        return np.array([checked_action(move, masks.shape[1]) for move in moves])
+        space, moves = self._briefing.action_space, []
+        given = [None] * len(games) if masks is None else masks.astype(np.int8)
+        for game, seen, mask, reward in zip(
+            games, observations, given, rewards.tolist(), strict=True
+        ):
+            move = self.players[game].act(seen, mask, {"action_mask": mask}, reward)
+            moves.append(checked_move(move, space))
+        return as_rows(moves)
+
+
+def as_rows(values: Sequence[Any]) -> np.ndarray:
+    """Observations or moves as one array. Those of a Dict or Tuple space stay objects."""
+    if not isinstance(values[0], Mapping | tuple):
+        return np.asarray(values)
+    return np.fromiter(values, object, len(values))
 
 
 class Draws:
@@ -100,11 +124,6 @@ class Draws:
             self._ahead[game], self._used[game] = self._draw(self._streams[game], _DRAWS_AHEAD), 0
         self._used[games] += 1
         return self._ahead[games, self._used[games] - 1]
-
-
-def has_choice(masks: np.ndarray) -> np.ndarray:
-    """The rows that may choose. A platoon's mask allows either every move or only the first."""
-    return np.flatnonzero(masks[:, -1])
 
 
 def drawn_index(chances: np.ndarray, draws: Any) -> np.ndarray:

@@ -1,24 +1,25 @@
-"""Plays platoon defenders against attackers, every pair on the same seeds."""
+"""Plays defenders against attackers, every pair on the same seeds."""
 
 import functools
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.incidents import EPISODE
-from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
-from gymport.envs.platoon.views import AGENTS, ATTACKER
-from gymport.envs.settings import one_of, whole_number
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError
+from gymport.common.policy import Policy
+from gymport.envs.platoon.views import AGENTS
 
-from .duel_jobs import DuelJob, Episode, job_size, play_episode, run_job
-from .duel_table import DuelTable
+from .duels.jobs import DuelJob, Episode, job_size, play_episode, run_job
+from .duels.table import DuelTable
+from .games.opening import Game, OwnGame, open_game
+from .games.players import scripted_names
 from .lookup import find_policy
 from .mixtures import as_policy
 from .progress import progress_bar
-from .scripted.platoon import names_for
+from .scripted.platoon import settings_of
 from .solver import TablePolicy
 
 __all__ = ["DuelJob", "DuelTable", "Episode", "duel", "play_episode", "run_job"]
@@ -29,20 +30,15 @@ Policies = str | Iterable[str] | Mapping[str, Any] | None
 Map = Callable[..., Iterable[np.ndarray]]
 
 
-def scripted_names(settings: PlatoonSettings, role: str) -> list[str]:
-    """Every scripted player of a seat, once: the attacker "random" is "uniform" again."""
-    return [name for name in names_for(settings, role) if (role, name) != (ATTACKER, "random")]
-
-
-def seated(given: Any, settings: PlatoonSettings, role: str) -> Policy:
+def seated(given: Any, settings: Game, role: str) -> Policy:
     """The policy for a name, a callable or a mix, once it is known to fit the seat."""
     policy = as_policy(given, lambda name: find_policy(name, settings, role))
     if isinstance(policy, TablePolicy):
-        policy.check_fits(settings, role)
+        policy.check_fits(settings_of(settings), role)
     return policy
 
 
-def entrants(given: Policies, settings: PlatoonSettings, role: str) -> dict[str, Policy]:
+def entrants(given: Policies, settings: Game, role: str) -> dict[str, Policy]:
     if given is None:
         given = scripted_names(settings, role)
     if not isinstance(given, Mapping):
@@ -66,7 +62,7 @@ def _chosen_map(mode: str, address: str | None, given: Map | None) -> Map:
 
 
 def duel(
-    id: str = "Platoon-v6",
+    id: Any = "Platoon-v6",
     defenders: Policies = None,
     attackers: Policies = None,
     episodes: int = 200,
@@ -80,13 +76,15 @@ def duel(
 ) -> DuelTable:
     """Every defender against every attacker, on the seeds from `seed` to `seed + episodes - 1`.
 
+    `id` is a platoon id or a game of two sides: `file.py:make`, a class or function that makes
+    one from `env_config`, or one that is made.
     Policies are names as on the command line, or a dict from a label to a name, a callable or a
     mix. The default is every scripted one. `mode="ray"` plays on Ray, at `address` if there is one.
     Or `map(run_job, jobs)` may run the jobs anywhere, but must give their results in order.
     """
     map = _chosen_map(mode, address, map)
-    settings = platoon_settings(id, env_config)
-    settings.require_attacker()
+    settings = open_game(id, env_config)
+    own_game = settings if isinstance(settings, OwnGame) else None
     seed = whole_number("seed", seed, 0, 2**63)
     seeds = range(seed, seed + whole_number("episodes", episodes, 2, MAX_EPISODES))
     rows, columns = (
@@ -105,13 +103,21 @@ def duel(
         defender, attacker = row_names[row], column_names[column]
         pair = rows[defender], columns[attacker]
         title = f"{defender} against {attacker}"
-        return DuelJob(settings.id, settings.config, *pair, seeds[part], title)
+        return DuelJob(settings.id, settings.config, *pair, seeds[part], title, own_game)
 
     results = map(run_job, (job_for(*place) for place in places))
-    played = np.empty((len(rows), len(columns), episodes), EPISODE)
-    with progress_bar(progress, "episode", total=played.size) as bar:
-        for place, result in zip(places, results, strict=True):
-            played[place] = result
+    columns_by_field: dict[str, np.ndarray] = {}
+    shape = len(rows), len(columns), episodes
+    with progress_bar(progress, "episode", total=math.prod(shape)) as bar:
+        for place, records in zip(places, results, strict=True):
+            result = np.asarray(records)  # Ray gives back a copy of NumPy's class, which is broken.
+            for field in result.dtype.names or ():  # A game need not report all in every episode.
+                if field not in columns_by_field:
+                    columns_by_field[field] = np.full(shape, np.nan)
+                columns_by_field[field][place] = result[field]
             bar.update(len(result))
+    played = np.empty(shape, [(field, float) for field in columns_by_field])
+    for field in played.dtype.names or ():
+        played[field] = columns_by_field.pop(field)
     returns, lengths = played["defender_return"], played["length"]
     return DuelTable(settings, row_names, column_names, seeds, returns, lengths, played)

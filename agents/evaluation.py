@@ -8,9 +8,10 @@ import gymnasium
 import numpy as np
 from tqdm import tqdm
 
-from gymport.adapters.common.policy import Player, Policy
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.briefing import Briefing
+from gymport.common.errors import UsageError
+from gymport.common.policy import Player, Policy
 
 from .statistics import mean_interval
 
@@ -91,7 +92,7 @@ def evaluate(
     """
     whole_number("episodes", episodes, 1, MAX_EPISODES)
     limit = step_limit(env) if max_steps is None else whole_number("max_steps", max_steps, 1, 2**62)
-    player, read_mask = Player(policy), MaskReader(env)
+    player, read_mask = Player(policy, Briefing.of(env)), MaskReader(env)
     returns, lengths, wins, stopped = [], [], [], 0
     for episode in tqdm(range(episodes), unit="episode", disable=None if progress else True):
         observation, info = env.reset(

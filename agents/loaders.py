@@ -4,6 +4,7 @@ Every command, `seat` and the retro displays reach it through `lookup.find_polic
 file or folder needs one line in `LOADERS`.
 """
 
+import contextlib
 import functools
 import zipfile
 from collections.abc import Callable
@@ -13,16 +14,20 @@ from typing import Any
 
 import gymnasium
 
-from gymport.adapters.common.naming import find_policy
-from gymport.adapters.common.policy import Policy
-from gymport.adapters.common.sb3_models import ModelPolicy, is_model_file, load_model
 from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.names import find_policy
+from gymport.common.notices import notice
+from gymport.common.policy import Policy
+from gymport.common.sb2_models import Sb2Policy, is_sb2_file
+from gymport.common.sb3_models import ModelPolicy, is_model_file, load_model, load_statistics
+from gymport.common.sides import side_of
+from gymport.common.trust import is_trusted
 from gymport.envs.platoon.game import PlatoonGame
 
 from .mixtures import is_mixture, load_mixture, mixture_game
 from .run_folder.files import is_run_folder, load_trained_policy, read_plan, run_env
-from .scripted.platoon import settings_of
+from .scripted.platoon import is_platoon, settings_of
 
 
 @dataclass(frozen=True)
@@ -46,20 +51,11 @@ class Loader:
     origin: Callable[[Path], Origin | None] = lambda path: None
 
 
-def is_platoon(env: Any) -> bool:
-    """Whether this is a platoon env, game or seat, or the settings of one."""
-    try:
-        settings_of(env)
-    except UsageError:
-        return False
-    return True
-
-
 def spaces_of(env: Any, role: Any = None) -> tuple[gymnasium.Space, gymnasium.Space]:
     """What a player observes and acts in, given an env, or a game and the player's role."""
     if isinstance(env, gymnasium.Env) and (role is None or not is_platoon(env)):
         return env.observation_space, env.action_space
-    if is_platoon(env):
+    if is_platoon(env) and not hasattr(env, "possible_agents"):
         game = PlatoonGame(settings_of(env).id, settings_of(env).config)
         return game.observation_spaces[role or "defender"], game.action_spaces[role or "defender"]
     agent = env.possible_agents[0] if role is None else role
@@ -78,7 +74,7 @@ def _is_archive(path: Path, suffix: str, member: str) -> bool:
 
 
 def _load_trained(path: Path, env: Any, role: Any) -> Policy:
-    policy = load_trained_policy(path, role if is_platoon(env) else None)
+    policy = load_trained_policy(path, side_of(env, role), any_seat=not is_platoon(env))
     from .ppo.spaces import describe  # It needs PyTorch, whose absence the line above explains.
 
     # The spaces of a game depend on the seat, and its masks give a misfit away.
@@ -105,7 +101,17 @@ def _load_equilibrium(path: Path, env: Any, role: Any) -> Policy:
 
 
 def _load_sb3(path: Path, env: Any, role: Any) -> Policy:
-    policy, spaces = ModelPolicy(load_model(path)), spaces_of(env, role)
+    return _fitted(ModelPolicy(load_model(path), scale=load_statistics(path)), path, env, role)
+
+
+def _load_sb2(path: Path, env: Any, role: Any) -> Policy:
+    return _fitted(Sb2Policy(path), path, env, role)
+
+
+def _fitted(policy: ModelPolicy, path: Path, env: Any, role: Any) -> Policy:
+    if policy.scale:
+        notice(f"Observations are scaled by the statistics in {policy.scale.path}.")
+    spaces = spaces_of(env, role)
     if not policy.fits(*spaces):
         own = policy.model.observation_space, policy.model.action_space
         on_pad = isinstance(own[1], gymnasium.spaces.MultiBinary)
@@ -118,9 +124,15 @@ def _load_sb3(path: Path, env: Any, role: Any) -> Policy:
 
 
 def _load_snapshot(path: Path, env: Any, role: Any) -> Policy:
+    from gymport.adapters.hook.activation import is_active
+    from gymport.adapters.hook.preparation import activated_for
+    from gymport.adapters.hook.rllab_choice import find_copy
     from gymport.adapters.rllab.experiments.snapshots.replay import SnapshotPolicy
 
-    return SnapshotPolicy(find_snapshot(path) or path, *spaces_of(env, role), env)
+    # A hosted rllab imports as it goes, so it keeps the hook.
+    keeps_hook = is_active() or is_trusted() or find_copy(Path.cwd())
+    with contextlib.nullcontext() if keeps_hook else activated_for(Path.cwd() / "<snapshot>"):
+        return SnapshotPolicy(find_snapshot(path) or path, *spaces_of(env, role), env)
 
 
 def _snapshot_origin(path: Path) -> Origin:
@@ -139,6 +151,7 @@ LOADERS = (
         lambda path: Origin(*mixture_game(path)),
     ),
     Loader("a run folder of `gymport train`", is_run_folder, _load_trained, _run_origin),
+    Loader("a stable-baselines 2 model", is_sb2_file, _load_sb2),
     Loader("an SB3 model", lambda x: is_model_file(x) or x.suffix.lower() == ".zip", _load_sb3),
     Loader(
         "a weight file", lambda x: _is_archive(x, ".pt", "data.pkl"), _load_trained, _run_origin

@@ -10,16 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.naming import existing_path, names_code
-from gymport.adapters.common.policy import Policy, sample_allowed
 from gymport.adapters.makers import build, load_object
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.names import existing_path, names_code
+from gymport.common.policy import Policy, sample_allowed
+from gymport.common.trust import trusting
 from gymport.envs.cloud.env import CloudArenaEnv, OriginalCloudArenaEnv
-from gymport.envs.errors import UsageError, unknown_name
 from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 
-from .loaders import holds_no_policy, is_platoon, loader_of, spaces_of
+from .games.opening import OwnGame
+from .games.players import scripted_players
+from .loaders import holds_no_policy, loader_of, spaces_of
 from .run_folder.plan import live_policy
-from .scripted import cloud, grid, platoon
+from .scripted import cloud, grid
+from .scripted.platoon import is_platoon
 
 __all__ = ["RandomPolicy", "find_policy", "is_platoon", "scripted_policies"]
 
@@ -43,8 +47,8 @@ class RandomPolicy:
 
 def scripted_policies(env: Any, role: str | None = None) -> Factories:
     """The scripted policies of this env's family, by name."""
-    if is_platoon(env):
-        return platoon.ATTACKERS if role == "attacker" else platoon.DEFENDERS
+    if is_platoon(env) or isinstance(env, OwnGame):
+        return scripted_players(env, role)
     family: Factories = {}
     if isinstance(env.unwrapped, GridCollectEnv | GridReachEnv):
         family = grid.POLICIES
@@ -53,17 +57,22 @@ def scripted_policies(env: Any, role: str | None = None) -> Factories:
     return {**family, "random": functools.partial(RandomPolicy, role=role)}
 
 
-def find_policy(name: str | os.PathLike[str], env: Any, role: Any = None) -> Policy:
+def find_policy(
+    name: str | os.PathLike[str], env: Any, role: Any = None, *, trust: bool = False
+) -> Policy:
     """The policy that a name stands for in this env, or in the seat `role` of this game.
 
     The name is that of a scripted policy, `file.py:callable`, or a path that one of the loaders
-    takes: a run folder or weight file, a solution, a mixture, an SB3 model or an rllab snapshot.
+    takes: a run folder or weight file, a solution, a mixture, a model of SB3 or
+    stable-baselines 2, or an rllab snapshot. Without `trust`, a file that asks for unknown code is
+    refused.
     """
     name, path = os.fspath(name), existing_path(name)
     if (given_as_callable := live_policy(name)) is not None:
         return given_as_callable
     if path and (loader := loader_of(path)):
-        return loader.load(path, env, role)
+        with trusting(trust):
+            return loader.load(path, env, role)
     scripted = scripted_policies(env, role)
     # A folder that holds no policy does not hide a scripted one.
     if name in scripted and not (path and path.is_file()):

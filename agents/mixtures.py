@@ -9,15 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.policy import Player, Policy, weighted_mix
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
-from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER
-from gymport.envs.settings import real_number
+from gymport.common.arguments import real_number
+from gymport.common.briefing import Briefing
+from gymport.common.errors import UsageError
+from gymport.common.formats import check_format
+from gymport.common.policy import Player, Policy, weighted_mix
+from gymport.common.sides import side_of
+from gymport.envs.platoon.settings import is_task, platoon_settings
+from gymport.envs.platoon.views import AGENTS, DEFENDER
 
 from .batching import BatchPlayer, batch_player, can_batch, drawn_index
-from .scripted.platoon import ATTACKERS, DEFENDERS
-from .tables import write_text
+from .games.opening import Game, stored_name
+from .games.players import scripted_players
+from .run_folder.plan import restored_settings, storable_settings
+from .text_files import write_text
 
 __all__ = ["Mixture", "as_policy", "is_mixture", "load_mixture", "mixture_game", "save_mixtures"]
 
@@ -54,15 +59,31 @@ class Mixture:
         self._playing.reset(member_seed)
 
     def __call__(
-        self, observation: Any, action_mask: Any = None, info: Any = None, reward: float = 0.0
+        self,
+        observation: Any,
+        action_mask: Any = None,
+        info: Any = None,
+        reward: float = 0.0,
+        briefing: Briefing | None = None,
     ) -> Any:
         if self._playing is None:
             raise UsageError("A mixture draws its member in reset(). Call it before each episode.")
+        self._playing.briefing = briefing or self._playing.briefing
         return self._playing.act(observation, action_mask, info, reward)
 
-    def in_batch(self, count: int) -> BatchPlayer:
+    def in_batch(self, count: int, briefing: Briefing | None = None) -> BatchPlayer:
         """This mixture in `count` games at once."""
-        return _MixtureBatch(self, count)
+        return _MixtureBatch(self, count, briefing)
+
+    def _deal(
+        self, members: Sequence[Any], playing: np.ndarray, games: np.ndarray, seeds: Sequence[int]
+    ) -> None:
+        """Draw a member for each of these games into `playing`, and reset its batched form."""
+        drawn, own_seeds = np.array([self._draw(_generator(seed)) for seed in seeds]).T
+        playing[games] = drawn
+        for number in np.unique(drawn):
+            rows = drawn == number
+            members[number].reset(games[rows], own_seeds[rows].tolist())
 
     def _draw(self, rng: np.random.Generator) -> tuple[int, int]:
         return int(drawn_index(self.chances, rng.random())), int(rng.integers(2**31))
@@ -73,26 +94,23 @@ def _generator(seed: int) -> np.random.Generator:
 
 
 class _MixtureBatch:
-    def __init__(self, mixture: Mixture, count: int) -> None:
+    def __init__(self, mixture: Mixture, count: int, briefing: Briefing | None) -> None:
         self._mixture, self._playing = mixture, np.zeros(count, int)
-        self._members = [batch_player(policy, count) for policy in mixture.policies]
+        self._members = [batch_player(policy, count, briefing) for policy in mixture.policies]
 
     def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
-        drawn, own_seeds = np.array([self._mixture._draw(_generator(seed)) for seed in seeds]).T
-        self._playing[games] = drawn
-        for number in np.unique(drawn):
-            rows = drawn == number
-            self._members[number].reset(games[rows], own_seeds[rows].tolist())
+        self._mixture._deal(self._members, self._playing, games, seeds)
 
     def act(
         self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
-        moves, playing = np.zeros(len(games), int), self._playing[games]
+        moves, playing = [], self._playing[games]
         for number in np.unique(playing):
             rows = playing == number
-            view = games[rows], observations[rows], masks[rows], rewards[rows]
-            moves[rows] = self._members[number].act(*view)
-        return moves
+            allowed: Any = None if masks is None else masks[rows]
+            view = games[rows], observations[rows], allowed, rewards[rows]
+            moves.append(self._members[number].act(*view))
+        return np.concatenate(moves)[np.argsort(np.argsort(playing, kind="stable"))]
 
 
 def as_policy(given: Any, find: Callable[[str], Policy]) -> Policy:
@@ -116,18 +134,24 @@ def is_mixture(path: FilePath) -> bool:
 
 
 def save_mixtures(
-    path: FilePath, settings: PlatoonSettings, weights: Mapping[str, Mapping[str, float]]
+    path: FilePath, settings: Game, weights: Mapping[str, Mapping[str, float]]
 ) -> None:
     """`weights` has, for each seat, the weight of each scripted name or path beside the file."""
     header = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    contents = header | {"game": settings.id, "env_config": settings.config, **weights}
+    game = {"game": stored_name(settings), "env_config": storable_settings(settings.config)}
+    contents = header | game | dict(weights)
     write_text(path, json.dumps(contents, indent=2) + "\n")
 
 
 def mixture_game(path: FilePath) -> tuple[str, dict[str, Any]]:
     """The id and the settings of the game that a mixture was made for."""
-    settings = _read(path)[1]
-    return settings.id, settings.config
+    return _read(path)[1]
+
+
+def mixture_members(path: FilePath, role: str) -> tuple[Path, list[tuple[str, float]]]:
+    """The mixture's file, and the names and chances of those that play a seat."""
+    file, _, seats = _read(path)
+    return file, [(name, p) for name, p in zip(*seats.get(role, ((), ())), strict=True) if p]
 
 
 def load_mixture(
@@ -135,7 +159,8 @@ def load_mixture(
 ) -> Mixture:
     """One seat's mixture. `find(name, env, role)` loads its members."""
     file, _, seats = _read(path)
-    role, scripted = role or DEFENDER, ATTACKERS if role == ATTACKER else DEFENDERS
+    role = side_of(env, role) or DEFENDER
+    scripted = scripted_players(env, role)
     if role not in seats:
         raise UsageError(f"{path} holds no {role}.")
     members = []
@@ -158,7 +183,18 @@ def _listed_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _read(path: FilePath) -> tuple[Path, PlatoonSettings, dict[str, tuple[list[Any], np.ndarray]]]:
+def _game_in(contents: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A user's game is not opened, since that would run its code."""
+    name, config = contents["game"], contents["env_config"]
+    if is_task(name) or not isinstance(name, str):
+        settings = platoon_settings(name, config)
+        return settings.id, settings.config
+    return name, restored_settings({**config})
+
+
+def _read(
+    path: FilePath,
+) -> tuple[Path, tuple[str, dict[str, Any]], dict[str, tuple[list[Any], np.ndarray]]]:
     file = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
     try:
         if file.stat().st_size > MAX_BYTES:
@@ -168,16 +204,12 @@ def _read(path: FilePath) -> tuple[Path, PlatoonSettings, dict[str, tuple[list[A
             raise ValueError("it is of another format")
         version = real_number("format_version", contents["format_version"], 0)
         if version <= FORMAT_VERSION:
-            settings = platoon_settings(contents["game"], contents["env_config"])
+            game = _game_in(contents)
             seats = {one: weighted_mix({**contents[one]}) for one in AGENTS if one in contents}
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         flaw = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UsageError(
             f"{file} is not a mixture, or is damaged ({flaw}). `gymport psro` writes one."
         ) from error
-    if version > FORMAT_VERSION:
-        raise UsageError(
-            f"{file} has format version {version:g}, and this gymport reads up "
-            f"to {FORMAT_VERSION}. Upgrade gymport."
-        )
-    return file, settings, seats
+    check_format(file, version, FORMAT_VERSION)
+    return file, game, seats

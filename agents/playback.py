@@ -10,9 +10,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.adapters.common.recording import record
 from gymport.adapters.targets import make_target
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common.errors import MissingDependency, UsageError
+from gymport.common.recording import record
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.window import Window, open_display
 
@@ -63,7 +63,7 @@ class Stage:
             with contextlib.closing(Window(title, fps)) as window:
                 yield lambda: _show_in(window, env)
         elif Path(self.out).suffix.lower() in (".pdf", ".svg") and is_platoon(env):
-            from .timeline_figure import save_timeline
+            from .duels.timeline_figure import save_timeline
 
             yield lambda: None
             save_timeline(env, self.out)

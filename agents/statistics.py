@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 __all__ = ["Estimate", "mean_interval"]
 

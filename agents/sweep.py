@@ -3,23 +3,26 @@
 import itertools
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.charts import chart, line_style
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.settings import platoon_settings
+from gymport.common.arguments import whole_number
+from gymport.common.charts import chart, line_style
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.views import AGENTS
-from gymport.envs.settings import whole_number
 
-from . import tables
 from .duel import MAX_EPISODES, Policies, duel, entrants
-from .duel_table import DuelTable
-from .measures import MEASURES, find_measure
+from .duels import result_files
+from .duels.measures import Measure, find_measure
+from .duels.table import DuelTable
+from .games.opening import open_game
 from .progress import progress_bar
+from .statistics import Estimate
+from .text_files import as_csv
 
 __all__ = ["SweepTable", "sweep"]
 
@@ -30,7 +33,7 @@ MAX_PANELS = 60
 
 
 def sweep(
-    id: str,
+    id: Any,
     settings: Mapping[str, Iterable[Any]],
     defenders: Policies = None,
     attackers: Policies = None,
@@ -54,8 +57,7 @@ def sweep(
         raise UsageError(f"A sweep has at most {MAX_POINTS:,} combinations, not {count:,}.")
     points = [dict(zip(values, one, strict=True)) for one in itertools.product(*values.values())]
     # Checked first, so that a bad value at the end costs no duels.
-    games = [platoon_settings(id, env_config, **point) for point in points]
-    games[0].require_attacker()
+    games = [open_game(id, {**(env_config or {}), **point}) for point in points]
     players = [
         given if isinstance(given, Mapping) else list(entrants(given, games[0], role))
         for given, role in zip((defenders, attackers), AGENTS, strict=True)
@@ -69,7 +71,7 @@ def sweep(
     if total > MAX_EPISODES_IN_ALL:
         raise UsageError(f"A sweep has at most {MAX_EPISODES_IN_ALL:,} episodes, not {total:,}.")
     played = [
-        duel(id, players[0], players[1], episodes, seed, game.config, **options)
+        duel(game, players[0], players[1], episodes, seed, **options)
         for game in progress_bar(progress, "duel", games)
     ]
     return SweepTable(list(values), played)
@@ -79,7 +81,7 @@ def _checked_values(name: str, given: Any) -> list[Any]:
     values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
     if not values:
         raise UsageError(f"Give a list of values for {name}, not {given!r}.")
-    return values
+    return [one.item() if isinstance(one, np.generic) else one for one in values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,15 +91,30 @@ class SweepTable:
     names: list[str]
     duels: list[DuelTable]
 
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """All that any of the duels can show, by name."""
+        return {name: one for table in self.duels for name, one in table.measures.items()}
+
+    def main_measures(self) -> list[str]:
+        """Those of `DuelTable.main_measures`, for all the duels."""
+        return list(dict.fromkeys(name for table in self.duels for name in table.main_measures()))
+
+    def _estimate(self, table: DuelTable, name: str, defender: str, attacker: str) -> Estimate:
+        find_measure(name, self.measures)
+        if name in self.measures and name not in table.measures:
+            return Estimate(math.nan, math.nan, math.nan)
+        return table.measure(name, defender, attacker)
+
     def records(self) -> list[dict[str, Any]]:
         """Tidy data: one record for each combination, pair and measure."""
         return [
             self._point(table)
             | {"defender": defender, "attacker": attacker, "episodes": len(table.seeds)}
-            | {"measure": measure, **table.measure(measure, defender, attacker).as_record()}
+            | {"measure": measure, **self._estimate(table, measure, defender, attacker).as_record()}
             for table in self.duels
             for defender, attacker in itertools.product(table.defenders, table.attackers)
-            for measure in MEASURES
+            for measure in self.measures
         ]
 
     def summary(self) -> dict[str, Any]:
@@ -115,26 +132,26 @@ class SweepTable:
 
     def as_csv(self) -> str:
         """A line for each of `records`."""
-        return tables.as_csv(self.records())
+        return as_csv(self.records())
 
     def as_text(self, measure: str = "return") -> str:
         """One measure, with a row for each combination and defender."""
-        return tables.as_text(*self._table(measure))
+        return result_files.as_text(*self._table(measure))
 
     def as_markdown(self, measure: str = "return") -> str:
         """The same table in Markdown."""
-        return tables.as_markdown(*self._table(measure))
+        return result_files.as_markdown(*self._table(measure))
 
     def as_latex(self, measure: str = "return") -> str:
         """The same table as a `tabular`, for the booktabs package."""
-        return tables.as_latex(*self._table(measure))
+        return result_files.as_latex(*self._table(measure))
 
     def __str__(self) -> str:
         return self.as_text()
 
     def save(self, path: str | os.PathLike[str], measure: str = "return") -> None:
         """Write CSV or JSON with every measure, or one as Markdown, LaTeX or a plot."""
-        tables.save(self, path, measure, self._save_plot)
+        result_files.save(self, path, measure, self._save_plot)
 
     def _point(self, table: DuelTable) -> dict[str, Any]:
         return {name: table.settings.config[name] for name in self.names}
@@ -143,23 +160,26 @@ class SweepTable:
         first = self.duels[0]
         lines = list(itertools.product(self.duels, first.defenders))
         estimates = [
-            table.measure(measure, defender, attacker)
+            self._estimate(table, measure, defender, attacker)
             for table, defender in lines
             for attacker in first.attackers
         ]
-        cells = np.reshape(tables.labels(estimates), (len(lines), -1)).tolist()
+        cells = np.reshape(result_files.labels(estimates), (len(lines), -1)).tolist()
         rows = [
             [*map(str, self._point(table).values()), defender, *row]
             for (table, defender), row in zip(lines, cells, strict=True)
         ]
         header = [*self.names, "defender", *first.attackers]
-        return first.title(measure), [header, *rows], len(self.names) + 1
+        titled = next((table for table in self.duels if measure in table.measures), first)
+        return titled.title(measure), [header, *rows], len(self.names) + 1
 
     def _save_plot(self, path: str | os.PathLike[str], measure: str) -> None:
         """The first setting runs along x. Attackers get columns, and the other settings rows."""
         first, (across, *others) = self.duels[0], self.names
         groups: dict[str, list[DuelTable]] = {}
-        for table in sorted(self.duels, key=lambda table: table.settings.config[across]):
+        values = [table.settings.config[across] for table in self.duels]
+        is_number = all(isinstance(value, int | float) for value in values)
+        for table in sorted(self.duels, key=lambda one: is_number and one.settings.config[across]):
             label = "".join(f"\n{name} = {table.settings.config[name]}" for name in others)
             groups.setdefault(label, []).append(table)
         rows, columns = len(groups), len(first.attackers)
@@ -176,22 +196,27 @@ class SweepTable:
         with chart(path, size, print_size, **shape) as panels:
             for row, (label, duels) in zip(panels, groups.items(), strict=True):
                 for axes, attacker in zip(row, first.attackers, strict=True):
-                    lines = _draw_lines(axes, duels, across, attacker, measure)
+                    lines = _draw_lines(
+                        axes,
+                        duels,
+                        across,
+                        partial(self._estimate, name=measure, attacker=attacker),
+                    )
                     axes.set(title=f"against {attacker}{label}", xlabel=across)
-                    axes.set_ylabel(find_measure(measure).label)
+                    axes.set_ylabel(find_measure(measure, self.measures).label)
                     axes.label_outer()
             legend = {"loc": "outside lower center", "ncols": legend_columns, "frameon": False}
             axes.figure.legend(lines, first.defenders, handlelength=3, **legend)
 
 
 def _draw_lines(
-    axes: Any, duels: list[DuelTable], across: str, attacker: str, measure: str
+    axes: Any, duels: list[DuelTable], across: str, estimate: Callable[..., Estimate]
 ) -> list[Any]:
     values = [table.settings.config[across] for table in duels]
-    x = [str(value) if isinstance(value, list) else value for value in values]
+    x = [value if isinstance(value, int | float) else str(value) for value in values]
     lines = []
     for number, defender in enumerate(duels[0].defenders):
-        mean, low, high = np.array([one.measure(measure, defender, attacker) for one in duels]).T
+        mean, low, high = np.array([estimate(one, defender=defender) for one in duels]).T
         style = line_style(number)
         axes.fill_between(x, low, high, color=style["color"], alpha=0.18, linewidth=0)
         lines += axes.plot(x, mean, **style)

@@ -7,8 +7,8 @@ import click
 import gymnasium
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
 from gymport.agents.scripted.cloud import POLICIES
+from gymport.common.policy import Policy
 from gymport.envs.cloud.phases import LAST_PHASE
 from gymport.envs.cloud.scenarios import SCENARIO_NAMES
 

@@ -1,22 +1,18 @@
-"""Speed and memory of the core envs, in steps per CPU second.
+"""Speed and memory of the core envs, in CPU time.
 
-python benchmarks/env_speed.py original ORIGINALS DATA_DIR   against the original scripts
-python benchmarks/env_speed.py vector                        against SyncVectorEnv
-python benchmarks/env_speed.py memory                        over a million steps
-
-ORIGINALS is the folder of the original scripts with their `load.py`. DATA_DIR holds grid episodes.
+python benchmarks/env_speed.py vector      a batch, against the same env under SyncVectorEnv
+python benchmarks/env_speed.py compiling   the time to a batch's first step
+python benchmarks/env_speed.py memory      growth over a million steps; needs psutil
 """
 
 import itertools
 import multiprocessing
 import os
-import runpy
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import click
@@ -31,7 +27,6 @@ ENVS: dict[str, dict[str, Any]] = {
     "CloudArena-v1": {"phase": 5},
 }
 ROUNDS, ROUND_SECONDS = 9, 0.3
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 class Meter:
@@ -52,10 +47,10 @@ class Meter:
         return steps / spent
 
 
-def compare(base: Meter, *others: Meter) -> tuple[float, np.ndarray]:
-    """The base's rate and the others' ratios to it. They take turns, since speed drifts."""
-    rates = np.array([[meter.rate() for meter in (base, *others)] for _ in range(ROUNDS)])
-    return float(np.median(rates[:, 0])), np.median(rates[:, 1:] / rates[:, :1], axis=0)
+def compare(meter: Meter, base: Meter) -> tuple[float, float]:
+    """A meter's rate, and its ratio to the base's. They take turns, since speed drifts."""
+    ours, theirs = np.array([(meter.rate(), base.rate()) for _ in range(ROUNDS)]).T
+    return float(np.median(ours)), float(np.median(ours / theirs))
 
 
 def endless(env: Any) -> Callable[[Any], None]:
@@ -64,16 +59,6 @@ def endless(env: Any) -> Callable[[Any], None]:
     def step(action: Any) -> None:
         if any(env.step(action)[2:4]):
             env.reset()
-
-    return step
-
-
-def endless_original_grid(env: Any) -> Callable[[Any], None]:
-    env.reset("training")
-
-    def step(action: Any) -> None:
-        if env.step(action)[2]:
-            env.reset("training")
 
     return step
 
@@ -114,31 +99,17 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("originals", type=FOLDER)
-@click.argument("data_dir", type=FOLDER)
-def original(originals: Path, data_dir: Path) -> None:
-    load = runpy.run_path(str(originals / "load.py"))
-    theirs = {
-        "Platoon-v6": endless(load["platoon"](6)),
-        "GridCollect-v0": endless_original_grid(load["grid"](0, data_dir)),
-        "CloudArena-v1": endless(load["cloud"](5)),
-    }
-    print("| Env | Original | One env | 1,024 envs |\n|---|---|---|---|")
-    for id, step in theirs.items():
-        env = gymnasium.make(id, **ENVS[id])
-        meters = (Meter(one, env.action_space.n) for one in (step, endless(env)))
-        base, (single, batch) = compare(*meters, vector_meter(id, 1024))
-        print(f"| {id} | {base:,.0f} | {single:.1f}x | {batch:,.0f}x |")
-
-
-@main.command()
 def vector() -> None:
     print("| Env | Envs | Native | Against Sync | Native MB | Sync MB |\n" + "|---" * 6 + "|")
     for id in ENVS:
-        for count in 1, 64, 1024, 16384:
-            native, [sync_share] = compare(*(vector_meter(id, count, m) for m in (None, "sync")))
+        for count in 1, 64, 1024:
+            native, ratio = compare(*(vector_meter(id, count, m) for m in (None, "sync")))
             memory = " | ".join(f"{vector_megabytes(id, count, m):.1f}" for m in (None, "sync"))
-            print(f"| {id} | {count:,} | {native:,.0f} | {1 / sync_share:.1f}x | {memory} |")
+            print(f"| {id} | {count:,} | {native:,.0f} | {ratio:.1f}x | {memory} |")
+
+
+@main.command()
+def compiling() -> None:
     for id in ENVS:
         with tempfile.TemporaryDirectory() as cache:
             cold, warm = (in_new_process(seconds_to_first_step, id, cache) for _ in range(2))

@@ -13,9 +13,9 @@ import mujoco
 import numpy as np
 
 from gymport.adapters.gym.standin.mujoco.assets import FOLDER
-from gymport.adapters.legacy.mujoco.early import RllabModel
-from gymport.adapters.legacy.mujoco.later import load_model_from_path
-from gymport.adapters.legacy.mujoco.sim import MjSim
+from gymport.adapters.mujoco.early import RllabModel
+from gymport.adapters.mujoco.later import load_model_from_path
+from gymport.adapters.mujoco.sim import MjSim
 
 STEPS, ROUNDS = 20, 60
 

@@ -1,11 +1,12 @@
 """Measure what monitoring is worth in PlatoonDefense, and how `patrol` does across the settings.
 
-python benchmarks/platoon_defense.py monitoring [--env severity_cost=0.5 ...]
+python benchmarks/platoon_defense.py monitoring [--id PlatoonDefense-v1] [--env miss_rate=0.3 ...]
 python benchmarks/platoon_defense.py settings
 python benchmarks/platoon_defense.py speed
+python benchmarks/platoon_defense.py batch
 
-`monitoring` exits with 1 unless, on v1, `patrol` leads the best rule that never monitors by more
-than the interval against every attacker.
+`monitoring` exits with 1 unless `patrol` leads the best rule that never monitors by more than the
+interval against every attacker. `batch` does so if v2 steps at less than 80% of v1's speed.
 """
 
 import itertools
@@ -14,6 +15,7 @@ import time
 from typing import Any
 
 import click
+import gymnasium
 import numpy as np
 
 from gymport.agents.batching import BatchPlayer
@@ -26,13 +28,15 @@ from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.layout import defender_blocks
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
 
-V0, V1 = "PlatoonDefense-v0", "PlatoonDefense-v1"
+V1, V2 = "PlatoonDefense-v1", "PlatoonDefense-v2"
 TUNING_SEED, TUNING_EPISODES, FINALISTS = 10**6, 100, 4
 CHANGES: list[dict[str, Any]] = [
     *({"severity_cost": cost} for cost in (0, 0.25, 0.5, 2, 4)),
     *({"breach_severity": severity} for severity in (2, 4, 16)),
     {"severity_cost": 0, "breach_severity": 100},
     *({"attack_interval": interval} for interval in (1, 2, 16)),
+    {"attack_budget": 2},
+    {"look_cost": 1},
     *({"num_vehicles": count} for count in (3, 30)),
 ]
 
@@ -52,7 +56,7 @@ class Blind(Scripted):
     def choose(self, observation: np.ndarray) -> np.ndarray:
         members, severities, probs = defender_blocks(self.rules, observation)
         expected = (severities * probs).sum(-1)
-        by_now = expected * observation[..., self.rules.doubt_at : self.rules.clock_at]
+        by_now = expected * observation[..., self.rules.doubt_at :][..., : self.rules.vehicles]
         wanted = (expected <= self.expected) & (by_now <= self.by_now)
         wanted &= severities.sum(-1) <= self.worst
         has_room = (by_now * members).sum(-1, keepdims=True) + by_now <= self.budget
@@ -67,7 +71,7 @@ class Blind(Scripted):
 def never_monitoring(settings: PlatoonSettings) -> dict[str, Any]:
     anything = math.inf
     limits = itertools.product(
-        (1.2, 1.6, 2.2, 3), (0.6, 0.9, anything), (6, anything), (3, anything)
+        (1, 1.2, 1.6, 2.2, 3), (0.6, 0.9, anything), (6, anything), (3, anything)
     )
     rules: dict[str, Any] = {f"limits {row}": Blind(settings, *row) for row in limits}
     rules |= {f"listener {x}": Listener(settings, x) for x in (1, 1.5, 2, 2.5, 3, 3.5, 4.5)}
@@ -96,19 +100,18 @@ def main() -> None:
 @main.command()
 @click.option("--episodes", default=500, show_default=True)
 @click.option("--env", "config", multiple=True, metavar="KEY=VALUE", callback=parse_pairs)
-def monitoring(episodes: int, config: dict[str, Any]) -> None:
-    print("| Version | Attacker | patrol | Never monitors | Lead | Rule |\n" + "|---" * 6 + "|")
-    holds = True
-    for id in V1, V0:
-        settings = platoon_settings(id, config)
-        for attacker in scripted_names(settings, "attacker"):
-            name, rule = best_rule(settings, attacker)
-            table = duel(id, {"patrol": "patrol", name: rule}, attacker, episodes, 0, config)
-            pairs = ("patrol", attacker), (name, attacker)
-            lead = table.difference(*pairs)
-            figures = " | ".join(map(label, [*(table.mean(*pair) for pair in pairs), lead]))
-            print(f"| {id} | {attacker} | {figures} | {name} |", flush=True)
-            holds &= id == V0 or lead[0] > lead[1]
+@click.option("--id", default=V2, show_default=True)
+def monitoring(episodes: int, config: dict[str, Any], id: str) -> None:
+    print("| Attacker | patrol | Never monitors | Lead | Rule |\n" + "|---" * 5 + "|")
+    settings, holds = platoon_settings(id, config), True
+    for attacker in scripted_names(settings, "attacker"):
+        name, rule = best_rule(settings, attacker)
+        table = duel(id, {"patrol": "patrol", name: rule}, attacker, episodes, 0, config)
+        pairs = ("patrol", attacker), (name, attacker)
+        lead = table.difference(*pairs)
+        figures = " | ".join(map(label, [*(table.mean(*pair) for pair in pairs), lead]))
+        print(f"| {attacker} | {figures} | {name} |", flush=True)
+        holds &= lead[0] > lead[1]
     raise SystemExit(not holds)
 
 
@@ -118,7 +121,7 @@ def settings(episodes: int) -> None:
     print("| Change | Attacker | patrol | Best other | Its name |\n" + "|---" * 5 + "|")
     others = ["admit-all", "admit-safe", "admit-worthwhile", "noop"]
     for config in CHANGES:
-        table = duel(V1, ["patrol", *others], ["uniform", "greedy"], episodes, 0, config)
+        table = duel(V2, ["patrol", *others], ["uniform", "greedy"], episodes, 0, config)
         for attacker in table.attackers:
             best = max(others, key=lambda name: table.mean(name, attacker))
             figures = " | ".join(label(table.mean(name, attacker)) for name in ("patrol", best))
@@ -128,15 +131,36 @@ def settings(episodes: int) -> None:
 @main.command()
 def speed() -> None:
     """A duel of 500 episodes against the same episodes in `play_episode`, one by one."""
-    game = PlatoonGame(V0)
+    game = PlatoonGame(V2)
     players = find_policy("patrol", game), find_policy("greedy", game, "attacker")
-    duel(V0, "patrol", "greedy", 100)
+    duel(V2, "patrol", "greedy", 100)
     start = time.process_time()
-    batched = duel(V0, "patrol", "greedy", 500).returns.mean()
+    batched = duel(V2, "patrol", "greedy", 500).returns.mean()
     middle = time.process_time()
     single = np.mean([play_episode(game, *players, seed).defender_return for seed in range(500)])
     seconds = middle - start, time.process_time() - middle
     print(f"{batched:.4f} in {seconds[0]:.2f} s; {single:.4f} one by one in {seconds[1]:.2f} s")
+
+
+@main.command()
+def batch() -> None:
+    """v2's steps per CPU second as a share of v1's, under the same random moves."""
+    ratios = []
+    for count in 64, 512, 4096:
+        envs = [gymnasium.make_vec(id, count) for id in (V1, V2)]
+        actions, seconds = (
+            np.random.default_rng(0).integers(21, size=(200, count)),
+            np.zeros((9, 2)),
+        )
+        for round, place in np.ndindex(seconds.shape):
+            envs[place].reset(seed=0)
+            start = time.process_time()
+            for row in actions:
+                envs[place].step(row)
+            seconds[round, place] = time.process_time() - start
+        ratios.append(float(np.divide(*seconds.min(0))))
+        print(f"{count} envs: {ratios[-1]:.0%}", flush=True)
+    raise SystemExit(min(ratios) < 0.8)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from gymport.adapters.common.policy import Player
 from gymport.agents.scripted.platoon import DEFENDERS, names_for
 from gymport.agents.statistics import mean_interval
+from gymport.common.policy import Player
 from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.settings import TASKS
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
-from .subjects import find_subject, rllab_option
+from .subjects import find_subject, rllab_option, trust_option
 
 FAULT_STATUS = 1
 OWN_FAULT_STATUS = 3
@@ -21,6 +21,7 @@ _file = click.Path(path_type=Path, dir_okay=False)
 @click.argument("target")
 @env_option
 @rllab_option
+@trust_option
 @click.option(
     "--episodes", type=int, help="Episodes to play.  [default: 5, or as many as fill --max-steps]"
 )

@@ -31,8 +31,8 @@ def _show(verdict: "Verdict") -> None:
 @click.option(
     "--margin",
     type=float,
-    help="For groups: how far the mean returns may lie apart, as a share of the reference's range "
-    "of returns.  [default: 0.25]",
+    help="For groups: how far the mean returns may lie apart, as a share of the reference's usual "
+    "range of returns.  [default: 0.25]",
 )
 @click.option(
     "--column",
@@ -46,15 +46,15 @@ def _show(verdict: "Verdict") -> None:
     "--group-by",
     metavar="SETTING",
     multiple=True,
-    help="A setting in variant.json that makes a group.  [default: all that vary, but the seed]",
+    help="A setting of the runs that makes a group.  [default: all that vary, but the seed]",
 )
 @click.option("--out", metavar="FILE", multiple=True, help="A .png, .svg, .pdf or .html to write.")
 @json_option
 def command(runs: tuple[str, ...], out: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Say whether learning curves agree with the first.
 
-    A RUN is a progress.csv, a run's folder, or a folder of runs with several seeds. The exit status
-    is 0 if they agree, and 1 if they differ or there are too few seeds to tell.
+    A RUN is a log file, a run's folder, or a folder of runs with several seeds. The exit status
+    is 0 if they agree, and 1 if they differ or the command cannot tell.
 
     \b
     Examples:

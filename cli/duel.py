@@ -14,6 +14,7 @@ from .options import (
     reserve_stdout,
     seed_option,
 )
+from .subjects import trust_option
 
 
 @click.command("duel")
@@ -49,7 +50,8 @@ from .options import (
     metavar="NAME",
     multiple=True,
     help="What to show: return, breach_rate, time_to_breach, time_to_detection, detection_rate, "
-    "harm, false_expulsions, platoon_size or all. Repeat it for more.  [default: return]",
+    "harm, false_expulsions, platoon_size, attacker_return, one of the game's own, or all. "
+    "Repeat it for more.  [default: return, and the game's own]",
 )
 @click.option(
     "--out",
@@ -69,6 +71,7 @@ from .options import (
     metavar="HOST:PORT",
     help="A Ray cluster to play on.  [default for --ray: RAY_ADDRESS, or else this machine]",
 )
+@trust_option
 def command(
     game: str | None,
     defenders: tuple[str, ...],
@@ -87,20 +90,23 @@ def command(
     """Play every defender against every attacker on the same seeds, and print the defender's mean
     return with its 95% interval.
 
-    GAME is Platoon-v3 to v6 (the default) or PlatoonDefense-v0 or v1. A POLICY is a scripted name,
-    a run folder, a weight file, a mixture, a solution file or file.py:callable. A solution file
-    brings its own game, and can also be given as GAME.
+    GAME is PlatoonDefense-v2 or an earlier one, Platoon-v3 to v6 (the default), or file.py:make
+    for any PettingZoo game of two sides. A POLICY is a scripted name, a run folder, a weight file,
+    a mixture, a solution file or file.py:callable. A solution file brings its own game, and can
+    also be given as GAME.
 
     \b
     Examples:
-      gymport duel PlatoonDefense-v1 --defender patrol --defender runs/mine --out duel.pdf
-      gymport duel PlatoonDefense-v1 --sweep attack_interval=2,4,8 --out sweep.csv --out sweep.pdf
+      gymport duel PlatoonDefense-v2 --defender patrol --defender runs/mine --out duel.pdf
+      gymport duel PlatoonDefense-v2 --sweep miss_rate=0,0.2,0.4 --out sweep.csv --out sweep.pdf
+      gymport duel mpe2.simple_tag_v4:parallel_env
     """
     from gymport.agents.duel import duel
-    from gymport.agents.measures import MEASURES, find_measure
+    from gymport.agents.duels.measures import find_measure
+    from gymport.agents.duels.result_files import check_suffix
     from gymport.agents.solver import settings_for
     from gymport.agents.sweep import sweep
-    from gymport.agents.tables import FIGURE_SUFFIXES, check_suffix
+    from gymport.envs.platoon.settings import is_task
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv. --out can save both.")
@@ -108,12 +114,12 @@ def command(
         reserve_stdout()
     for path in outputs:
         check_suffix(path)
-    shown = list(MEASURES) if "all" in measures else list(measures or ["return"])
-    for measure in shown:
-        find_measure(measure)
     if solved := settings_for(game, env_settings, defenders + attackers):
         game, env_settings = solved.id, solved.config
     game, players = game or "Platoon-v6", (defenders or None, attackers or None)
+    # Only the episodes can tell what measures another game has.
+    for measure in set(measures) - {"all"} if is_task(game) else ():
+        find_measure(measure)
     mode = "ray" if on_ray or address is not None else "local"
     options: dict[str, Any] = {"progress": True, "mode": mode, "address": address}
     table: Any
@@ -122,10 +128,13 @@ def command(
         table = sweep(game, values, *players, episodes, seed, env_settings, **options)
     else:
         table = duel(game, *players, episodes, seed, env_settings, **options)
-    if as_json:
-        echo_json(table.summary())
-    else:
-        echo_result(table.as_csv() if as_csv else "\n\n".join(map(table.as_text, shown)) + "\n")
-    # The data come first, since a sweep may be too large to plot.
-    for path in sorted(outputs, key=lambda path: check_suffix(path) in FIGURE_SUFFIXES):
-        table.save(path, shown[0])
+    shown = list(table.measures if "all" in measures else measures or table.main_measures())
+    try:
+        if as_json:
+            echo_json(table.summary())
+        else:
+            echo_result(table.as_csv() if as_csv else "\n\n".join(map(table.as_text, shown)) + "\n")
+    finally:
+        # The data come first, since a measure may be misspelt, or a sweep too large to plot.
+        for path in sorted(outputs, key=lambda path: check_suffix(path) not in (".csv", ".json")):
+            table.save(path, shown[0])

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
-from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
+from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, trust_option
 
 
 @click.command("eval")
@@ -26,6 +26,7 @@ from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
 @seat_options
 @click.option("--gamepad", is_flag=True, help="Play an env as a retro game is played.")
 @rllab_option
+@trust_option
 @click.option(
     "--sample/--no-sample",
     default=None,

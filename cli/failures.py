@@ -3,6 +3,8 @@
 import sys
 import traceback
 
+from gymport.common.errors import MissingDependency, UsageError
+
 # Libraries that gymport reads and writes its files with.
 _PLUMBING = {"PIL", "click", "filelock", "joblib", "matplotlib", "numpy", "torch", "tqdm"}
 
@@ -12,7 +14,7 @@ def is_ours(error: BaseException) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     for frame in reversed(frames):
         module = frame.f_globals.get("__name__", "")
-        if module.startswith("gymport.adapters.legacy.rewriting."):
+        if module.startswith("gymport.adapters.hook.rewriting."):
             continue  # It makes calls such as `open` on behalf of the user's line.
         package = module.partition(".")[0]
         if package not in _PLUMBING and package not in sys.stdlib_module_names:
@@ -24,8 +26,6 @@ def one_line(error: Exception) -> str | None:
     """What to say in place of a traceback, or None for an error that should show its own."""
     # Imported late, so that --help needs no Gymnasium.
     from gymnasium.error import DependencyNotInstalled
-
-    from gymport.envs.errors import MissingDependency, UsageError
 
     if isinstance(error, UsageError | MissingDependency | DependencyNotInstalled):
         return str(error)

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from gymport.common.errors import unknown_name
+
 from .failures import is_ours, one_line
 from .options import OWN_PROCESS, with_home_folders
 
@@ -13,6 +15,7 @@ from .options import OWN_PROCESS, with_home_folders
 COMMANDS = {
     "doctor": "Say what an old project needs in order to run.",
     "run": "Run an old rllab or gym script, unedited.",
+    "verify": "Check that a program takes the steps that it took on its old stack.",
     "compare": "Say whether learning curves agree.",
     "list": "List the core envs.",
     "check": "Check that an env behaves the same through every adapter.",
@@ -43,8 +46,6 @@ class LazyGroup(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            from gymport.envs.errors import unknown_name
-
             raise unknown_name("command", args[0], COMMANDS)
         return super().resolve_command(ctx, args)
 

@@ -105,7 +105,7 @@ def seed_option(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @functools.wraps(command)
     def seeded(*, seed: int, **options: Any) -> Any:
-        from gymport.adapters.common.streams import PrivateStreams
+        from gymport.common.streams import PrivateStreams
 
         # An rllab env gets these generators with the seed itself, and a policy must not copy it.
         with PrivateStreams(seed + 2**32):

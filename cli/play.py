@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from .options import echo_json, env_option, json_option, seed_option
-from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
+from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, trust_option
 
 
 @click.command("play")
@@ -37,6 +37,7 @@ from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options
 @seed_option
 @env_option
 @rllab_option
+@trust_option
 @json_option
 def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
     """Play an env, a trained run, a platoon duel or a retro game, on screen or into a file.
@@ -113,6 +114,7 @@ def _play_env(
     **playing: Any,
 ) -> list[list[float]]:
     from gymport.agents.playback import Stage, has_screen, play_duel, play_env
+    from gymport.envs.platoon.settings import is_task
 
     if len(policies) + bool(defender) > 1:
         raise click.UsageError("Give one --policy, or for a duel --defender and --attacker.")
@@ -121,6 +123,8 @@ def _play_env(
     policy = policies[0] if policies else defender
     found = find_subject(target, env_settings, [policy, attacker, opponent])
     stage = Stage(out, click.echo if text or not (out or has_screen()) else None, fps)
+    if found.role and not (defender or attacker or is_task(found.target)):
+        role = role or found.role
     if role or opponent:
         if role in (None, found.role):
             role, opponent = found.role, opponent or found.opponent

@@ -11,9 +11,13 @@ _PLAN_PARAMETERS = ("steps", "episodes", "explore", "alternate", "seed", "env_se
 
 
 @click.command("psro")
-@click.argument("game", metavar="ID", required=False)
+@click.argument("game", required=False)
 @click.option("--rounds", type=int, help="Responses to add to each side.  [default: 6]")
-@click.option("--steps", type=int, help="Env steps for each response.  [default: 500000]")
+@click.option(
+    "--steps",
+    type=int,
+    help="Env steps for each response.  [default: 500000, or 100000 in a game of your own]",
+)
 @click.option("--episodes", default=1000, show_default=True, help="Episodes for each pair.")
 @click.option(
     "--explore",
@@ -37,12 +41,12 @@ def command(context: click.Context, game: str | None, as_json: bool, **options: 
     """Grow a population for each side from the scripted players. Each round solves the table
     between them, and trains a response to each side's mixture.
 
-    ID is Platoon-v3 to v6, PlatoonDefense-v0 or v1, or a solution file. The folder then serves as
-    a POLICY for either side.
+    GAME is as for `gymport duel`. Where the rewards do not sum to zero, the table is solved for a
+    Nash equilibrium. The folder then serves as a POLICY for either side.
 
     \b
     Examples:
-      gymport psro PlatoonDefense-v1 --out runs/psro
+      gymport psro PlatoonDefense-v2 --out runs/psro
       gymport psro --resume --out runs/psro --rounds 10
     """
     from gymport.agents.responses import psro, resume_psro

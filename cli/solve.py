@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gymport.common.errors import UsageError
+
 from .options import echo_json, env_option, json_option, seed_option
 
 if TYPE_CHECKING:
@@ -91,7 +93,6 @@ def command(
 
 def _measure(solution: "Solution", role: str, name: str, policy: Any) -> dict[str, Any]:
     from gymport.agents.solver import exploitability
-    from gymport.envs.errors import UsageError
 
     try:
         result = exploitability(solution, policy, role, progress=True)

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 
 import click
 
+from gymport.common.errors import UsageError
+from gymport.common.trust import trusting
+
 POLICY_HELP = (
     "a scripted name, file.py:callable, a run folder, a weight file, a solution, a mixture, "
-    "a saved SB3 model or an rllab snapshot"
+    "a model of SB3 or stable-baselines 2, or an rllab snapshot"
 )
 
 Command = Callable[..., Any]
@@ -51,6 +54,42 @@ def rllab_option(command: Command) -> Command:
     return choosing
 
 
+def trust_option(command: Command) -> Command:
+    """`--trust`."""
+
+    @click.option("--trust", is_flag=True, help="Let a policy's file run any code that it names.")
+    @functools.wraps(command)
+    def allowing(*, trust: bool, **options: Any) -> Any:
+        with trusting(trust):
+            return command(**options)
+
+    return allowing
+
+
+def _take_stack(name: str) -> None:
+    """A stored policy gets the releases of its training, and so does its env."""
+    from gymport.adapters.hook import activation, settings
+    from gymport.adapters.hook.reading.deciding import stack_of_pins
+    from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
+    from gymport.adapters.runs.record import find_record
+    from gymport.common.sb2_models import is_sb2_file, sb2_pins
+    from gymport.common.sb3_models import is_model_file, pins_of
+
+    path = Path(os.path.expanduser(name))
+    if not os.path.exists(path) or settings.current.is_read:
+        return
+    if is_model_file(path):
+        stack = stack_of_pins(pins) if (pins := pins_of(path)) else None
+    elif is_sb2_file(path):
+        stack = stack_of_pins(sb2_pins(path))
+    else:
+        record = find_record(path) if path.suffix != ".pt" and find_snapshot(path) else None
+        stack = record.stack if record else None
+    if stack is not None:
+        activation.use_stack(stack)
+        settings.decide(is_read=True)
+
+
 class Subject(NamedTuple):
     """The env, and the policy with its seat and opponent if the first argument was one."""
 
@@ -62,8 +101,8 @@ class Subject(NamedTuple):
 
 
 def _origin(name: str) -> Any:
-    from gymport.adapters.common.naming import existing_path
     from gymport.agents.loaders import loader_of
+    from gymport.common.names import existing_path
 
     path = existing_path(name)
     loader = path and loader_of(path)
@@ -72,10 +111,9 @@ def _origin(name: str) -> Any:
 
 def _check_is_env(name: str) -> None:
     """An id may have a slash too, as `ALE/Pong-v5` has, but then it names no folder."""
-    from gymport.adapters.common.naming import existing_path, names_code
     from gymport.adapters.targets import is_emulated
     from gymport.agents.loaders import holds_no_policy, loader_of
-    from gymport.envs.errors import UsageError
+    from gymport.common.names import existing_path, names_code
 
     path, wanted = existing_path(name), Path(os.path.expanduser(name))
     if path and (loader := loader_of(path)):
@@ -101,6 +139,8 @@ def find_subject(
     from gymport.agents.solver import settings_for
 
     named = [os.path.expanduser(policy) for policy in policies if policy]
+    for one in name, *named:
+        _take_stack(one)
     if solved := settings_for(os.path.expanduser(name), settings, named):
         is_solution = os.path.isfile(os.path.expanduser(name))
         return Subject(solved.id, solved.config, name if is_solution else None)

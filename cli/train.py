@@ -24,7 +24,7 @@ _PLAN_PARAMETERS = ("seed", "env_settings", "config", "overrides", "role", "oppo
 @click.option("--config", metavar="FILE", help="PPO settings in YAML, TOML or JSON.")
 @ppo_option("overrides", "A PPO setting, which overrides --config. Repeat it for more.")
 @click.option(
-    "--role", type=click.Choice(["defender", "attacker"]), help="A seat of the platoon game."
+    "--role", type=click.Choice(["defender", "attacker"]), help="A side of a game of two sides."
 )
 @click.option(
     "--opponent",
@@ -46,7 +46,8 @@ def command(context: click.Context, target: str | None, as_json: bool, **options
     Examples:
       gymport train CartPole-v1 --steps 200000 --out runs/pole
       gymport train GridCollect-v0 --env variant=2 --set gamma=0.98
-      gymport train PlatoonDefense-v0 --self-play
+      gymport train PlatoonDefense-v2 --self-play
+      gymport train my_game.py:make --role attacker
       gymport train --resume --out runs/pole --steps 400000
     """
     from gymport.agents import training

@@ -38,3 +38,10 @@ def wait_for_file(path, process):
     while not path.exists():
         assert process.poll() is None
         time.sleep(0.05)
+
+
+def rllab_clone():
+    """The clone of rll/rllab that the `hosted` cell is given. Elsewhere the test is skipped."""
+    if not os.environ.get("GYMPORT_RLLAB_CLONE"):
+        pytest.skip("GYMPORT_RLLAB_CLONE names no clone of rllab", allow_module_level=True)
+    return Path(os.environ["GYMPORT_RLLAB_CLONE"]).resolve()

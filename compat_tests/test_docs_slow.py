@@ -20,6 +20,22 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 CODE = re.compile(r"```.*?```|`.*?`", re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+# These hold tables and links, and show no use of gymport.
+WITHOUT_EXAMPLES = {
+    "architecture.md",
+    "changes.md",
+    "measurements.md",
+    "reference.md",
+    "support.md",
+}
+# The pages whose examples need a back end that the `all` cell lacks.
+NEEDS = {
+    "hosting.md": "pytensor",
+    "ray.md": "ray",
+    "simulators.md": "mujoco",
+    "tensorflow.md": "tensorflow",
+    "theano.md": "pytensor",
+}
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -62,12 +78,18 @@ def page_as_script(page):
     )
 
 
-@every_page
-def test_the_code_on_a_page_runs(page, run, tmp_path):
-    if page.name == "ray.md":
-        framework("ray")
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name not in WITHOUT_EXAMPLES], ids=lambda x: x.name
+)
+def test_the_code_on_a_page_runs(page, run, tmp_path, request):
+    languages = {language for language, _ in BLOCK.findall(page.read_text(encoding="utf-8"))}
+    assert languages & {"python", "console"}, "This page has no example that is run."
+    if page.name in NEEDS:
+        framework(NEEDS[page.name])
     else:
         skip_without_every_extra()
+    if page.name == "ray.md":
+        request.getfixturevalue("may_start_ray")
     (tmp_path / "page.py").write_text(page_as_script(page), encoding="utf-8")
     shutil.copy(ROOT / "compat_tests" / "console_blocks.py", tmp_path)
     run(sys.executable, "page.py")

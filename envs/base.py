@@ -7,8 +7,9 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from .errors import UsageError
-from .settings import one_of
+from gymport.common.arguments import one_of
+from gymport.common.errors import UsageError
+
 from .window import Window
 
 
@@ -59,11 +60,18 @@ class CoreEnv(gymnasium.Env):
         if self.render_mode == "ansi":
             return self._draw_text()
         if self.render_mode == "human":
-            return self._window.show(self._draw_frame())
+            return self._window.show_if_possible(self._draw_frame)
         return self._draw_frame()
 
     def close(self) -> None:
         self._window.close()
+
+
+def checked_move(move: Any, space: gymnasium.Space | None) -> Any:
+    """Moves in spaces other than `Discrete` are left to the game."""
+    if isinstance(space, gymnasium.spaces.Discrete) and space.start == 0:
+        return checked_action(move, int(space.n))
+    return move
 
 
 def checked_action(action: Any, count: int) -> int:

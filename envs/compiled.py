@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from gymport.common.errors import install_command
+
 from . import draws
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -55,7 +57,7 @@ def _numba() -> ModuleType | None:
         return importlib.import_module("numba")
     warnings.warn(
         "Numba is not installed, so gymport's vector envs run as plain Python. To make them "
-        'fast, run in a clone of gymport: pip install ".[numba]"',
+        f"fast, run: {install_command('numba')}",
         stacklevel=2,
     )
     return None

@@ -1,54 +1,5 @@
-"""Errors that a user can mend. The command line prints them as one line and exits with 2."""
+"""The errors that gymport raises for something that a user can mend."""
 
-import difflib
-import errno
-import importlib
-import importlib.util
-from collections.abc import Iterable
-from types import ModuleType
+from gymport.common.errors import MissingDependency, UsageError, WriteFailed
 
 __all__ = ["MissingDependency", "UsageError", "WriteFailed"]
-
-MAX_LISTED = 40
-_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-class UsageError(ValueError):
-    """Bad input. The message names the cause and the fix."""
-
-
-class MissingDependency(ImportError):
-    """A module that is not installed, or that gymport does not provide."""
-
-
-class WriteFailed(UsageError, OSError):
-    """A file that could not be written, as on a full or read-only disk."""
-
-    @classmethod
-    def at(cls, path: object, cause: OSError) -> "WriteFailed":
-        advice = "Make room there" if cause.errno in _FULL else "Check that you may write there"
-        error = cls(f"Cannot write {path}: {cause.strerror}. {advice}, or choose another place.")
-        error.errno = cause.errno
-        return error
-
-
-def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
-    """The error for a misspelt name, with the nearest known one or else a list of them."""
-    names = list(known)
-    nearest = difflib.get_close_matches(str(name), names, n=1)
-    listed = ", ".join(names[:MAX_LISTED]) or "none"
-    if len(names) > MAX_LISTED:
-        listed += f" and {len(names) - MAX_LISTED} more"
-    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {listed}."
-    return UsageError(f"Unknown {kind} {name!r}. {hint}")
-
-
-def require(module: str, extra: str) -> ModuleType:
-    """Import an optional framework, or say which extra brings it."""
-    package = module.partition(".")[0]
-    if importlib.util.find_spec(package) is None:
-        raise MissingDependency(
-            f'{package} is not installed. In a clone of gymport, run: pip install ".[{extra}]"',
-            name=package,
-        )
-    return importlib.import_module(module)

@@ -9,10 +9,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import VectorEnv
 from gymnasium.vector.utils import batch_space, create_empty_array
 
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError
+
 from .compiled import generator_list
-from .errors import UsageError
 from .registry import HAS_NATIVE_VECTORS
-from .settings import one_of, whole_number
 
 MAX_ENVS = 262_144
 MAX_OBSERVATION_VALUES = 500_000_000

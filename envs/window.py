@@ -2,11 +2,13 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .errors import UsageError, require
+from gymport.common.errors import MissingDependency, UsageError, require
+from gymport.common.notices import notice
 
 _SIGNS_OF_A_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")
 
@@ -18,9 +20,17 @@ class Window:
         self.title = title
         self.fps = fps
         self._pygame: Any = None
+        self._can_open: bool | None = None
 
     def __reduce__(self) -> tuple[type, tuple[str, float]]:
         return type(self), (self.title, self.fps)
+
+    def show_if_possible(self, draw: Callable[[], Any]) -> None:
+        """For an env's render(). Without a screen nothing is drawn, and the program goes on."""
+        if self._can_open is None:
+            self._can_open = can_open_windows()
+        if self._can_open:
+            self.show(draw())
 
     def show(self, frame: np.ndarray) -> None:
         if self._pygame is None:
@@ -47,10 +57,20 @@ class Window:
             self._pygame = None
 
 
+def can_open_windows() -> bool:
+    """Whether there is a screen. If there is none, the user is told once."""
+    try:
+        open_display()
+    except (UsageError, MissingDependency) as error:
+        cause = error if isinstance(error, MissingDependency) else "There is no screen."
+        notice(f"render() goes on without a window. {cause}")
+        return False
+    return True
+
+
 def open_display() -> Any:
     """pygame with its display started, or an error that says how to do without a screen."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    pygame = require("pygame", "video")
     no_screen = UsageError(
         'There is no screen to draw on. Use render_mode="rgb_array" or "ansi", '
         "or give `gymport play` an --out file."
@@ -58,6 +78,7 @@ def open_display() -> Any:
     # SDL would look for Wayland all the same, which prints an error of its own.
     if sys.platform == "linux" and not any(map(os.environ.get, _SIGNS_OF_A_SCREEN)):
         raise no_screen
+    pygame = require("pygame", "video")
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError, unknown_name
-from gymport.envs.settings import real_number
-from gymport.envs.tables import plain_name
+from gymport.common.arguments import real_number
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.tables import plain_name
 
 from .columns import is_time, return_column
 from .figure import save_figure
 from .groups import Group, check_settings, split, telling_settings
+from .logs import find_logs
 from .page import save_page
 from .rows import compare_rows
-from .runs import Run, find_logs, read_run
+from .runs import Run, read_run
 from .seeds import compare_seeds
-from .verdicts import CANNOT_TELL, Verdict, overall
+from .verdicts import AGREE, CANNOT_TELL, Verdict, overall
 
 TOLERANCE = 5e-5
 MARGIN = 0.25
@@ -70,23 +71,31 @@ def compare(
 ) -> Comparison:
     """Compare runs with the first. Each is a log file, a run folder, or a folder of runs.
 
-    Two runs agree if no cell differs by more than `tolerance` times 1 + its size. Groups of seeds
-    agree if no column differs by more than chance, and their mean returns are shown to lie within
-    `margin` times the range of the reference's returns. With `columns`, only those are compared,
-    and the first stands for the return. `group_by` names the settings that make a group.
+    Two runs agree if no cell differs by more than `tolerance` times 1 + its size, where the 1
+    shrinks for a column of small numbers. Groups of seeds agree if no column differs by more than
+    chance, and their mean returns are shown to lie within `margin` times the usual range of the
+    reference's returns. With `columns`, only those are compared, and the first stands for the
+    return. `group_by` names the settings that make a group.
     """
     tolerance, margin = real_number("tolerance", tolerance, 0), real_number("margin", margin, 0)
     if not runs:
         raise UsageError("Name the runs to compare.")
-    sides = [Group(os.fspath(name), list(map(read_run, find_logs(name)))) for name in runs]
+    found = list(map(find_logs, runs))
+    sides = [
+        Group(os.fspath(name), list(map(read_run, one.logs)))
+        for name, one in zip(runs, found, strict=True)
+    ]
     every_run = [run for side in sides for run in side.runs]
     check_settings(every_run, group_by)
     names, left_out = _chosen_columns(every_run, columns, ignore)
     numeric = [x for x in names.values() if any(run.numbers(x) is not None for run in every_run)]
-    if not numeric:
-        raise UsageError("No column of numbers is left to compare. Name one with --column.")
-    main = numeric[0] if columns else return_column(numeric)
-
+    main = next(iter(numeric), None) if columns else return_column(numeric)
+    if main is None:
+        clocks = f" These count as clocks: {', '.join(left_out)}." * bool(left_out)
+        raise UsageError(
+            f"No column of results is left to compare.{clocks} Name one with --column."
+        )
+    main_key = plain_name(main)
     needed = set(map(plain_name, [main, *columns]))
 
     def judge(reference: Group, other: Group) -> Verdict:
@@ -94,10 +103,14 @@ def compare(
         if not reference.runs or not other.runs:
             reason = f"There is no run of {other.name if reference.runs else reference.name}."
             return Verdict(reference.name, other.name, CANNOT_TELL, reason)
+        own = {run.file for run in reference.runs}
+        if twice := next((run for run in other.runs if run.file in own), None):
+            reason = f"{twice.name} is on both sides. Name the other run."
+            return Verdict(reference.name, other.name, CANNOT_TELL, reason)
         keys = [key for key in names if key in needed or any(key in run.columns for run in both)]
         if len(both) == 2:
-            return compare_rows(both[0], both[1], keys, tolerance)
-        return compare_seeds(reference, other, keys, plain_name(main), tolerance, margin)
+            return compare_rows(both[0], both[1], keys, main_key, tolerance)
+        return compare_seeds(reference, other, keys, main_key, tolerance, margin)
 
     pairs = list(_pairs(sides, group_by))
     groups = list({id(group): group for pair in pairs for group in pair if group.runs}.values())
@@ -105,6 +118,10 @@ def compare(
     if not pairs:
         groups, reason = sides, "There is nothing to compare it with. Name a second run or folder."
         verdicts = [Verdict(sides[0].name, "", CANNOT_TELL, reason)]
+    if without_log := [str(folder) for one in found for folder in one.without_log]:
+        doubt = f"These runs have no log: {', '.join(without_log)}."
+        outcome = CANNOT_TELL if verdicts[0].outcome == AGREE else verdicts[0].outcome
+        verdicts[0] = replace(verdicts[0], outcome=outcome, reason=f"{doubt} {verdicts[0].reason}")
     return Comparison(verdicts, groups, main, left_out)
 
 
@@ -135,9 +152,7 @@ def _pairs(sides: list[Group], group_by: Sequence[str]) -> Iterator[tuple[Group,
         yield from ((groups[0], other) for other in groups[1:])
         return
     # Each side may hold a whole sweep, whose experiments are then matched with the reference's.
-    settings = group_by or [
-        *dict.fromkeys(x for side in sides for x in telling_settings(side.runs))
-    ]
+    settings = group_by or telling_settings(*(side.runs for side in sides))
     labels = [group.name for group in split(runs, settings)]
     parts = [{group.name: group.runs for group in split(side.runs, settings)} for side in sides]
     for label in labels:

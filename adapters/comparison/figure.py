@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..common.charts import COLUMN_INCHES, chart, line_style
+from gymport.common.charts import COLUMN_INCHES, chart, line_style
+
 from .groups import Group
 from .verdicts import Verdict
 
@@ -61,15 +62,15 @@ def _shortened(name: str) -> str:
 def _draw(axes: Any, group: Group, column: str, style: dict[str, Any]) -> Any:
     from scipy.special import stdtrit
 
-    curves = []
+    seeds: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {}
     for run in group.runs:
         values = run.numbers(column)
         if values is not None and (measured := np.isfinite(values)).any():
-            curves.append((run.x[measured], values[measured]))
-    if not curves:
+            seeds.setdefault(run.sample, []).append((run.x[measured], values[measured]))
+    if not seeds:
         return None
-    x = min((x for x, _ in curves), key=lambda x: x[-1])
-    table = np.array([np.interp(x, *curve) for curve in curves])
+    x = min((x for curves in seeds.values() for x, _ in curves), key=lambda x: x[-1])
+    table = np.array([np.mean([np.interp(x, *one) for one in own], 0) for own in seeds.values()])
     mean = table.mean(axis=0)
     (line,) = axes.plot(x, mean, **style, markersize=4, markevery=max(len(x) // 10, 1))
     if len(table) > 1:

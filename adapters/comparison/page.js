@@ -24,7 +24,10 @@ function addChoice(fieldset, name, checked) {
 const chosen = (choices) => choices.filter(({ box }) => box.checked).map(({ name }) => name);
 const asCompared = addChoice("settings", "as compared", true);
 const settings = data.settings.map((name) => addChoice("settings", name, false));
-const columns = data.columns.map((name) => addChoice("columns", name, name === data.main));
+const opening = data.shown.filter((name) => data.columns.includes(name));
+const columns = [...new Set([...opening, ...data.columns])].map((name) =>
+  addChoice("columns", name, opening.includes(name)),
+);
 
 function groups() {
   const members = new Map();
@@ -52,26 +55,34 @@ function interpolated({ x, y }, places) {
 }
 
 function traces(label, members, column, number) {
-  const curves = members.map((run) => curve(run, column)).filter(({ x }) => x.length);
-  if (!curves.length) return [];
+  const measured = members.filter((run) => curve(run, column).x.length);
+  if (!measured.length) return [];
+  const curves = measured.map((run) => curve(run, column));
   const color = COLOURS[number % COLOURS.length];
   const { x } = curves.reduce((a, b) => (b.x.at(-1) < a.x.at(-1) ? b : a));
-  const table = curves.map((one) => interpolated(one, x));
+  const meanOf = (rows) => x.map((_, at) => rows.reduce((sum, row) => sum + row[at], 0) / rows.length);
+  const seeds = new Map();
+  measured.forEach(({ group, sample }, place) => {
+    const key = JSON.stringify([group, sample]);
+    seeds.set(key, [...(seeds.get(key) ?? []), interpolated(curves[place], x)]);
+  });
+  const table = [...seeds.values()].map(meanOf);
   const count = table.length;
-  const mean = x.map((_, at) => table.reduce((sum, row) => sum + row[at], 0) / count);
+  const mean = meanOf(table);
   const squares = x.map((_, at) => table.reduce((sum, row) => sum + (row[at] - mean[at]) ** 2, 0));
-  const edge = (sign) => mean.map((y, at) => y + sign * Math.sqrt(squares[at] / count / (count - 1)));
+  const widths = squares.map((sum) => data.quantiles[count - 2] * Math.sqrt(sum / count / (count - 1)));
+  const edge = (sign) => mean.map((y, at) => y + sign * widths[at]);
   const shared = { mode: x.length > 1 ? "lines" : "markers", legendgroup: String(number) };
   const behind = { ...shared, showlegend: false };
   const result = [];
-  if (count > 1 && byId("singly").checked) {
+  if (curves.length > 1 && byId("singly").checked) {
     const line = { color, width: 1 };
     result.push(...curves.map((one) => ({ ...behind, ...one, name: asText(one.name), line, opacity: 0.4 })));
   } else if (count > 1) {
     const band = { ...behind, x, line: { width: 0 }, hoverinfo: "skip" };
     result.push({ ...band, y: edge(-1) }, { ...band, y: edge(1), fill: "tonexty", fillcolor: `${color}30` });
   }
-  const name = asText(label) + (count > 1 ? ` (${count} runs)` : "");
+  const name = asText(label) + (curves.length > 1 ? ` (${curves.length} runs)` : "");
   const line = { color, width: 2.5, dash: DASHES[number % DASHES.length] };
   return [...result, { ...shared, x, y: mean, name, line }];
 }

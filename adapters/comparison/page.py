@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import require
+from gymport.common.errors import require
+from gymport.common.files import replacing
 
-from ..common.files import replacing
 from .groups import Group, varying_settings
 from .runs import Run
 from .verdicts import Verdict, overall
@@ -25,6 +25,8 @@ MAX_NUMBERS = 1_000_000
 def save_page(
     path: str | os.PathLike[str], groups: Sequence[Group], verdicts: Sequence[Verdict], column: str
 ) -> None:
+    from scipy.special import stdtrit
+
     plotly = require("plotly.offline", "html").get_plotlyjs()
     runs = [run for group in groups for run in group.runs]
     stride = math.ceil(sum(len(run.x) * len(run.values) for run in runs) / MAX_NUMBERS)
@@ -33,7 +35,9 @@ def save_page(
         "outcome": overall(verdicts),
         "verdicts": [asdict(verdict) | {"difference": None} for verdict in verdicts],
         "columns": [x for x in names.values() if any(run.numbers(x) is not None for run in runs)],
-        "main": column,
+        "shown": list(dict.fromkeys([*(x.column for x in verdicts if x.column), column])),
+        # By the number of seeds, from two up: the standard errors that a 95% interval reaches.
+        "quantiles": stdtrit(np.arange(1, len(runs)), 0.975).tolist(),
         "xName": runs[0].x_name,
         "stride": stride,
         "settings": varying_settings(runs),
@@ -53,6 +57,7 @@ def _run(run: Run, group: Group, names: dict[str, str], stride: int) -> dict[str
     return {
         "name": run.name,
         "group": group.name,
+        "sample": run.sample,
         "settings": [[name, str(value)] for name, value in run.settings.items()],
         "x": run.x[::stride].tolist(),
         "columns": [[name, _rounded(values[::stride])] for name, values in columns.items()],

@@ -1,7 +1,6 @@
 """Says whose fault an exception is, and which of the user's lines led to it."""
 
 import dataclasses
-import inspect
 import re
 import traceback
 from pathlib import Path
@@ -9,9 +8,11 @@ from types import FrameType
 
 import gymnasium
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport import common
+from gymport.common.errors import MissingDependency, UsageError
 
-from ..legacy.names import NotProvided
+from ..hook.old_module import NotProvided
+from ..hook.real_modules import is_library, owner_of
 from .report import GYMPORT, Failure, Fault
 
 #: Something that this machine or gymport lacks, which is no fault of the env.
@@ -24,8 +25,7 @@ LACKS = (
 
 REPORT_IT = "The env is not at fault: it plays well without gymport's adapters. Please report this."
 
-_ADAPTERS = Path(__file__).parents[1]
-_STANDARD_LIBRARY = Path(inspect.__file__).parent
+_OURS = Path(__file__).parents[1], Path(common.__file__).parent
 # What stands between the checks and an env, or what the checks call themselves.
 _PLUMBING = {"cloudpickle", "gym", "gymnasium", "numpy", "pettingzoo", "shimmy"}
 _STOCK_ENVS = tuple(
@@ -46,14 +46,12 @@ def _package(frame: FrameType) -> str:
 def _is_installed(frame: FrameType) -> bool:
     """A compiled extension names a source file that is not there."""
     file = Path(frame.f_code.co_filename)
-    in_library = bool({"site-packages", "dist-packages"} & set(file.parts))
-    return in_library or not (file.is_file() or _module(frame) == "__main__")
+    return is_library(file) or not (file.is_file() or _module(frame) == "__main__")
 
 
 def _may_be_the_envs(frame: FrameType) -> bool:
     file = Path(frame.f_code.co_filename)
-    is_standard = file.is_relative_to(_STANDARD_LIBRARY) and "site-packages" not in file.parts
-    if file.is_relative_to(_ADAPTERS) or is_standard or str(file).startswith("<frozen"):
+    if any(map(file.is_relative_to, _OURS)) or owner_of(file) == "python":
         return False
     return _package(frame) not in _PLUMBING or _module(frame).startswith(_STOCK_ENVS)
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import gymnasium
 
-from ..common.policy import sample_allowed
-from ..common.streams import PrivateStreams
+from gymport.common.policy import sample_allowed
+from gymport.common.streams import PrivateStreams
+
 from ..gym.limits import TRUNCATED
 from .containment import escape
 from .drivers import Driver, Outcome

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..gym import convention
 from ..gym.errors import SeveralAgents
-from ..gym.layers import layers, shortest_limit
 from ..gym.limits import TRUNCATED
 from ..gym.reseeding import seed_env
 from ..gym.spaces import space_kind, to_gymnasium_space
+from ..gym.wrapper_stack import layers, shortest_limit
 from ..rllab.bridge.incoming import proxy_layers
 from .values import Difference, Words
 

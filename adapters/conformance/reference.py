@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.files import replacing
+from gymport.common.formats import check_format
 
-from ..common.files import replacing
 from .drivers import Outcome
 from .trajectory import Moment, Place, Trajectory
 from .values import Unrecorded
@@ -152,11 +153,9 @@ def _reference_in(document: Any, path: PathLike) -> Reference:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f"its format is not {FORMAT}")
     match document:
-        case {"format_version": int(version)} if version > FORMAT_VERSION:
-            raise UsageError(
-                f"{path} has format version {version}, and this gymport reads up to "
-                f"{FORMAT_VERSION}. Update gymport."
-            )
+        case {"format_version": int(version)}:
+            check_format(path, version, FORMAT_VERSION)
+    match document:
         case {
             "format_version": 1,
             "target": str(target),

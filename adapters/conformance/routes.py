@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..convert import to_gym, to_rllab
 from ..retro import to_retro

@@ -10,8 +10,8 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
 
 from ..convert import detect_api, to_gymnasium
 from ..gym import make_gymnasium

@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from gymport.envs.errors import UsageError, unknown_name
-from gymport.envs.settings import real_number, whole_number
+from gymport.common.arguments import real_number, whole_number
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.streams import PrivateStreams
 
-from ..common.streams import PrivateStreams
 from . import reference
 from .adapter_checks import check_route, check_truncation
 from .baseline import Baseline

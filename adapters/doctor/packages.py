@@ -1,112 +1,115 @@
-"""Which package on PyPI supplies a module, and whether an extra of gymport's is installed."""
+"""What is installed, and what an extra of gymport's still lacks."""
 
 import functools
 import importlib.metadata
-import re
+import shlex
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-# A name that is not known, here or to the project, is never put into a pip command: it may be a
-# module that the project has lost, and a stranger's package may have taken the name.
-_SAME_NAME = """
-    autograd awscli bleach bokeh boto3 botocore box2d chainer click cloudpickle cma colorama cvxopt
-    cvxpy cython deap dill dm_control docopt dotmap easydict einops envpool filelock fire flask flax
-    glfw glob2 graphviz gtimer gymnasium h5py hyperopt imageio ipdb ipython jax jinja2 joblib
-    jsonpickle keras loguru lxml lz4 mako matplotlib minigrid mlflow mock moviepy msgpack mujoco
-    munch networkx nose nose2 numba numpy omegaconf openpyxl optax optuna pandas path pettingzoo
-    plotly prettytable procgen progressbar psutil pybullet pydot pymunk pyprind pytest
-    pytz ray redis requests rich sacred scipy seaborn setproctitle setuptools shapely six
-    statsmodels supersuit sympy tabulate tensorboard tensorboardx
-    tensorflow_probability termcolor toml torch torchvision tqdm trimesh tyro visdom wandb xmltodict
-"""
-_OTHER_NAME = {
-    "absl": "absl-py",
-    "ale_py": "ale-py",
-    "attr": "attrs",
-    "bs4": "beautifulsoup4",
-    "cv2": "opencv-python-headless",
-    "dateutil": "python-dateutil",
-    "gin": "gin-config",
-    "git": "gitpython",
-    "hydra": "hydra-core",
-    "mpi4py": "mpi4py mpich",  # It needs an MPI library too.
-    "mpl_toolkits": "matplotlib",
-    "opengl": "pyopengl",
-    "pil": "pillow",
-    "pybullet_envs": "pybullet",
-    "pygame": "gymnasium[classic-control]",  # There are two builds, and they must not mix.
-    "pyglet": "pyglet<2",  # Version 2 dropped the OpenGL calls of old viewers.
-    "pylab": "matplotlib",
-    "sb3_contrib": "sb3-contrib",
-    "skimage": "scikit-image",
-    "sklearn": "scikit-learn",
-    "stable_baselines": "stable-baselines gymport[tf1] opencv-python-headless pandas",
-    "stable_baselines3": "stable-baselines3",
-    "stable_retro": "stable-retro",
-    "tensorflow": "tensorflow-cpu",
-    "torch.utils.tensorboard": "tensorboard",
-    "tree": "dm-tree",
-    "yaml": "pyyaml",
-    "zmq": "pyzmq",
+from ..hook import project_packages
+
+# Builds that supply the same module, and would overwrite each other.
+_OTHER_BUILDS = {
+    "tensorflow-cpu": ("tensorflow",),
+    "opencv-python-headless": ("opencv-python", "opencv-contrib-python"),
+    "pygame": ("pygame-ce",),
+    "pygame-ce": ("pygame",),
 }
-_LISTS = ("requirements*.txt", "requirements/*.txt", "environment*.y*ml", "setup.py", "*.toml")
-# A name at the start of a line or a list item, or alone between quotes.
-_LISTED_NAME = re.compile(
-    r"""(?:^[ \t]*(?:-[ \t]+)?|["'])([A-Za-z][\w.-]*)(?=[ \t]*(?:$|[\[<>~!=;#"']))""", re.M
-)
-_REQUIREMENTS = re.compile(r"""(?:requires?|dependencies)\w*\s*=\s*\[(?:[^]"']|"[^"]*"|'[^']*')*""")
+PYTORCH = ("torch", "torchvision", "torchaudio")
+_ON_PYTORCH = {*PYTORCH, "pytorch-optimizer", "sb3-contrib", "stable-baselines3"}
+_PYTORCH_BUILDS = "https://download.pytorch.org/whl"
 
 
-def known_packages(module: str) -> list[str]:
-    name = module.lower()
-    return _OTHER_NAME.get(name, name if name in _SAME_NAME.split() else "").split()
+def installed_releases() -> dict[str, str]:
+    """The release of each package in the running Python. Of two, the one that Python finds."""
+    found = reversed([one.metadata for one in importlib.metadata.distributions()])
+    return {canonicalize_name(one["Name"]): one["Version"] for one in found if one["Name"]}
 
 
-def declared_packages(root: Path) -> set[str]:
-    """The names in the project's lists of requirements. Their old pins no longer install."""
-    names = set()
-    for path in filter(Path.is_file, (path for pattern in _LISTS for path in root.glob(pattern))):
-        text = path.read_text("utf-8-sig", "replace")
-        if path.suffix in (".py", ".toml"):
-            text = "\n".join(_REQUIREMENTS.findall(text))
-        names |= {str(canonicalize_name(name)) for name in _LISTED_NAME.findall(text)}
-    return names
+def look_again() -> None:
+    """Forget the answers so far, since something may have been installed."""
+    for remembered in _remembered:
+        remembered.cache_clear()
+
+
+def known_extras() -> list[str]:
+    return importlib.metadata.metadata("gymport").get_all("Provides-Extra") or []
 
 
 @functools.cache
-def requirements_of(extra: str) -> tuple[Requirement, ...]:
+def requirements_of(extra: str | None, package: str = "gymport") -> list[Requirement]:
+    """What an extra adds on this machine, or with None what the package itself requires."""
     found: list[Requirement] = []
-    for one in map(Requirement, importlib.metadata.requires("gymport") or ()):
-        if one.marker is not None and one.marker.evaluate({"extra": extra}):
-            inner = [x for name in one.extras for x in requirements_of(name)]
-            found += inner if one.name == "gymport" else [one]
-    return tuple(found)
+    for one in map(Requirement, importlib.metadata.requires(package) or ()):
+        is_core = one.marker is None or one.marker.evaluate({"extra": ""})
+        if is_core == (extra is None) and (
+            not one.marker or one.marker.evaluate({"extra": extra or ""})
+        ):
+            one.marker = None
+            is_own = one.name == package
+            found += (
+                [x for y in one.extras for x in requirements_of(y, package)] if is_own else [one]
+            )
+    return found
+
+
+def missing_of(extra: str) -> list[str]:
+    """The requirements of an extra that the running Python does not meet."""
+    return [str(one) for one in requirements_of(extra) if not is_met(one)]
 
 
 @functools.cache
-def is_extra_installed(extra: str) -> bool:
-    return all(map(_is_met, requirements_of(extra)))
-
-
-def _is_met(requirement: Requirement) -> bool:
-    # TensorFlow's build for a GPU serves as well as the one for the CPU.
-    for name in requirement.name, requirement.name.removesuffix("-cpu"):
+def is_met(requirement: Requirement) -> bool:
+    for name in requirement.name, *_OTHER_BUILDS.get(requirement.name, ()):
         try:
-            return requirement.specifier.contains(
-                importlib.metadata.version(name), prereleases=True
-            )
+            release = importlib.metadata.version(name)
         except importlib.metadata.PackageNotFoundError:
             continue
+        further = (x for extra in requirement.extras for x in requirements_of(extra, name))
+        return requirement.specifier.contains(release, True) and all(map(is_met, further))
     return False
 
 
-def comes_with(package: str, extras: set[str]) -> bool:
-    wanted = Requirement(package)
-    return any(
-        canonicalize_name(one.name) == canonicalize_name(wanted.name)
-        and wanted.extras <= one.extras
-        for extra in extras
-        for one in requirements_of(extra)
-    )
+def pypi_has_cuda() -> bool:
+    """Whether PyPI's build of PyTorch for this system is the one for CUDA."""
+    return sys.platform == "linux"
+
+
+def pip_command(*arguments: str) -> str:
+    """The shell command that installs into the running Python, whatever `pip` means there."""
+    return shlex.join([sys.executable, "-m", "pip", "install", *arguments])
+
+
+def pytorch_command(wanted: Sequence[str]) -> str | None:
+    """The command for the parts of PyTorch among these, if their build is the user's to choose."""
+    names = {canonicalize_name(Requirement(one).name) for one in wanted}
+    torch = installed_releases().get("torch")
+    parts = [
+        x for x in PYTORCH if x in names or (x == "torch" and not torch and names & _ON_PYTORCH)
+    ]
+    build = torch.partition("+")[2] if torch else "cpu"
+    # Another part has to come from where the installed PyTorch came from.
+    if not parts or not pypi_has_cuda() or (not build and "torch" not in parts):
+        return None
+    same = [f"torch=={torch}"] * ("torch" not in parts)
+    return pip_command(*parts, *same, "--index-url", f"{_PYTORCH_BUILDS}/{build or 'cpu'}")
+
+
+def old_packages_at(place: Path) -> dict[str, importlib.metadata.Distribution]:
+    """Those that `gymport run` puts on the path for this script."""
+    found = importlib.metadata.distributions(path=project_packages.search_path(place))
+    return {canonicalize_name(one.metadata["Name"]): one for one in found}
+
+
+def has_old_package(requirement: str, place: Path) -> bool:
+    """The right release in the running Python serves too, unless the project's own hides it."""
+    wanted = Requirement(requirement)
+    own = old_packages_at(place).get(canonicalize_name(wanted.name))
+    return wanted.specifier.contains(own.version, True) if own else is_met(wanted)
+
+
+_remembered = requirements_of, is_met

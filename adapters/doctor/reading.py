@@ -1,152 +1,157 @@
-"""The imports of one file, and whether it does anything when it is run."""
+"""What one file imports and uses, and when each of those lines runs."""
 
 import ast
-import contextlib
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from pathlib import Path
+from enum import IntEnum, auto
+from typing import TypeVar
 
-from ..legacy.program import Source
-from ..legacy.python2.signs import is_python2
+from ..hook.reading.source import Source
 
-MAX_BYTES = 5_000_000
-
-_IMPORT_LINE = re.compile(r"^([ \t]*)((?:from [\w.]+ )?import (?:\([^)]*\)|(?:.*\\\n)*.*))", re.M)
-_CATCH_ALL = {"BaseException", "Exception", "ImportError", "ModuleNotFoundError"}
 # Calls that a library module makes as it loads.
 _SET_UP = re.compile(r"register|append|insert|extend|update|use$|warn|set_?\w*$|^add|Config$")
+_BINDS_UNSEEN = {"globals", "vars", "locals", "exec", "setattr"}
+
+Result = TypeVar("Result")
 
 
-class When(Enum):
-    """When an import statement runs."""
-
+class When(IntEnum):
     ON_IMPORT = auto()
     AS_SCRIPT = auto()
     ON_CALL = auto()
     SOMETIMES = auto()
-    OPTIONAL = auto()  # The program goes on without it.
 
 
 @dataclass(frozen=True)
-class Import:
-    """`module` has to be a module. `name` is that, or something in it."""
+class Mention:
+    """A dotted name. In an import, `module` is the part of it that has to be a module."""
 
-    module: str
     name: str
     line: int
     when: When
-    is_relative: bool
+    module: str = ""
 
 
-@dataclass(frozen=True)
-class File:
-    source: Source
+def once_for_each_file(read: Callable[[Source], Result]) -> Callable[[Source], Result]:
+    """Launchers share their modules. A file that has changed has another tree."""
+    cached = functools.lru_cache(maxsize=4096)(lambda source, tree: read(source))
+    return functools.wraps(read)(lambda source: cached(source, source.tree))
 
-    @functools.cached_property
-    def parsed(self) -> ast.Module | Exception:
-        with contextlib.suppress(OSError):
-            if self.source.path.stat().st_size > MAX_BYTES:
-                return ValueError(f"it has more than {MAX_BYTES:,} bytes")
-        return self.source.parsed
 
-    @functools.cached_property
-    def is_python2(self) -> bool:
-        """Whether it fails to parse only because it is written in Python 2."""
-        return isinstance(self.parsed, SyntaxError) and is_python2(self.source.path.read_bytes())
+@once_for_each_file
+def timed_nodes(source: Source) -> list[tuple[ast.AST, When]]:
+    """Each node with when it runs, but for those that the program can do without."""
+    called = {getattr(x, "id", None) or getattr(x, "attr", None) for x in source.nodes}
+    found: list[tuple[ast.AST, When]] = [(source.tree, When.ON_IMPORT)] if source.tree else []
+    for node, when in found:  # The list grows as it is walked.
+        parts = [(x, When.ON_IMPORT) for x in ast.iter_child_nodes(node)]
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                is_called = node.name in called or node.name == "__init__"
+                inside = When.ON_CALL if is_called else When.SOMETIMES
+                parts = [(x, inside if x in node.body else own) for x, own in parts]
+            case ast.If() if _tests_main(node):
+                parts = [(x, When.AS_SCRIPT) for x in node.body]
+            case ast.If() if "TYPE_CHECKING" in (getattr(node.test, x, "") for x in ("id", "attr")):
+                parts = []
+            case ast.If() | ast.IfExp():
+                parts = [(x, own if x is node.test else When.SOMETIMES) for x, own in parts]
+            case ast.Lambda() | ast.BoolOp() | ast.ExceptHandler() | ast.Match():
+                parts = [(x, When.SOMETIMES) for x, _ in parts]
+            case ast.Try() if node.body[0] in source.guarded:
+                # A long block is the program itself, with a handler that saves its work.
+                is_probe = len(node.body) <= 3 or any(map(_is_import, node.body))
+                parts = [] if is_probe else [(x, When.SOMETIMES) for x in node.body]
+            case ast.Attribute() if source.dotted(node):
+                parts = []
+        found += [(x, max(when, own)) for x, own in parts]
+    return sorted(found, key=lambda pair: getattr(pair[0], "lineno", 0))
 
-    @functools.cached_property
-    def imports(self) -> list[Import]:
-        if isinstance(self.parsed, Exception):
-            statements = _salvaged_imports(self.source.path, self.parsed)
-        else:
-            statements = _imports_in(self.parsed.body, When.ON_IMPORT)
-        return [
-            Import(
-                name if isinstance(node, ast.Import) else name.rpartition(".")[0],
-                name,
-                node.lineno,
-                when,
-                bool(getattr(node, "level", 0)),
-            )
-            for node, when in statements
-            for _, name in self.source.imported_by(node)
-        ]
 
-    @functools.cached_property
-    def has_main(self) -> bool:
-        if isinstance(self.parsed, Exception):
-            return False
-        return any(isinstance(x, ast.If) and _tests_main(x) for x in self.parsed.body)
+def _is_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
 
-    @functools.cached_property
-    def acts(self) -> bool:
-        """Whether it does more than define things. For a file that does not parse, it may."""
-        return isinstance(self.parsed, Exception) or _acts(self.parsed.body)
 
-    @property
-    def nodes(self) -> list[ast.AST]:
-        return [] if isinstance(self.parsed, Exception) else self.source.nodes
+@once_for_each_file
+def imports_in(source: Source) -> list[Mention]:
+    found = []
+    for node, when in timed_nodes(source):
+        match node:
+            case ast.Import() | ast.ImportFrom():
+                for _, name in source.imported_by(node):
+                    module = name if isinstance(node, ast.Import) else name.rpartition(".")[0]
+                    found.append(Mention(name, node.lineno, when, module))
+            case ast.keyword("entry_point", ast.Constant(str(text))):
+                module = text.partition(":")[0]  # gym imports it when the id is made.
+                found.append(Mention(module, node.lineno, When.SOMETIMES, module))
+    return [one for one in found if one.module]
 
-    @functools.cached_property
-    def used_names(self) -> set[str]:
-        """The dotted names that it reads. What it only imports is left out."""
-        read = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        bound = (pair for node in self.nodes for pair in self.source.imported_by(node))
-        unused = {name for alias, name in bound if alias not in read and alias != "*"}
-        return self.source.names - unused if self.nodes else {one.name for one in self.imports}
+
+@once_for_each_file
+def uses_in(source: Source) -> list[Mention]:
+    """What it takes from its imports. A name that it also binds to something else is left out."""
+    bound = Counter(alias for alias, _ in {y for x in source.nodes for y in _bindings(source, x)})
+    sure = set(source.sure_nodes)
+    return [
+        Mention(name, node.lineno, when)
+        for node, when in timed_nodes(source)
+        if isinstance(node, ast.Attribute | ast.Name) and isinstance(node.ctx, ast.Load)
+        if (name := source.dotted(node)) and node in sure and bound[_first_name(node)] == 1
+    ]
+
+
+def _first_name(node: ast.expr) -> str:
+    return _first_name(node.value) if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def _bindings(source: Source, node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each name that a node binds, and to what if that is an import."""
+    match node:
+        case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ClassDef(name):
+            yield name, ""
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+            yield name, ""
+        case ast.Import() | ast.ImportFrom():
+            for alias, name in source.imported_by(node):
+                yield alias, alias if name.startswith(f"{alias}.") else name
+
+
+@once_for_each_file
+def _offered(source: Source) -> set[str] | None:
+    names = {alias for node in source.nodes for alias, _ in _bindings(source, node)}
+    read = {x.id for x in source.nodes if isinstance(x, ast.Name)}
+    is_open = names & {"*", "__getattr__"} or read & _BINDS_UNSEEN or "sys.modules" in source.names
+    return None if is_open or source.tree is None else names
+
+
+def lacks(source: Source, name: str) -> bool:
+    """Whether nothing in the module binds this name, as far as its text can show."""
+    offered = _offered(source)
+    return offered is not None and name not in (*offered, "*") and not name.startswith("__")
+
+
+@once_for_each_file
+def assigned_names(source: Source) -> set[str]:
+    """The dotted names that it adds to other modules."""
+    stored = (x for x in source.nodes if isinstance(getattr(x, "ctx", None), ast.Store))
+    return {source.dotted(x) for x in stored if isinstance(x, ast.Attribute)} - {""}
+
+
+def has_main(source: Source) -> bool:
+    body = source.tree.body if source.tree else []
+    return any(isinstance(x, ast.If) and _tests_main(x) for x in body)
+
+
+def acts(source: Source) -> bool:
+    """Whether it does more than define things."""
+    return source.tree is not None and _acts(source.tree.body)
 
 
 def _tests_main(node: ast.If) -> bool:
     return any(getattr(part, "value", None) == "__main__" for part in ast.walk(node.test))
-
-
-def _later(first: When, second: When) -> When:
-    return max(first, second, key=lambda when: when.value)
-
-
-def _imports_in(body: Sequence[ast.AST], when: When) -> Iterator[tuple[ast.stmt, When]]:
-    for node in body:
-        match node:
-            case ast.Import() | ast.ImportFrom():
-                yield node, when
-            case ast.Expr(ast.Call(function, _, keywords)) if called_name(function) == "register":
-                # gym imports an env's module when its id is made.
-                values = (getattr(x.value, "value", "") for x in keywords if x.arg == "entry_point")
-                for module in (text.partition(":")[0] for text in values if isinstance(text, str)):
-                    statement = ast.copy_location(ast.Import([ast.alias(module)]), node)
-                    yield statement, _later(when, When.SOMETIMES)
-            case ast.FunctionDef() | ast.AsyncFunctionDef():
-                yield from _imports_in(node.body, _later(when, When.ON_CALL))
-            case ast.If() if _tests_main(node):
-                yield from _imports_in(node.body, _later(when, When.AS_SCRIPT))
-            case ast.If():
-                if "TYPE_CHECKING" not in ast.dump(node.test):
-                    yield from _imports_in(node.body + node.orelse, _later(when, When.SOMETIMES))
-            case ast.Try() if any(map(_goes_on_without, node.handlers)):
-                for part in node.body, *(handler.body for handler in node.handlers):
-                    yield from _imports_in(part, When.OPTIONAL)
-            case ast.Try() | ast.With() | ast.For() | ast.While() | ast.ClassDef():
-                yield from _imports_in(node.body, when)
-
-
-def _goes_on_without(handler: ast.ExceptHandler) -> bool:
-    caught = {getattr(x, "id", "") for x in ast.walk(handler.type)} if handler.type else _CATCH_ALL
-    return bool(caught & _CATCH_ALL) and not isinstance(handler.body[-1], ast.Raise)
-
-
-def _salvaged_imports(path: Path, error: Exception) -> Iterator[tuple[ast.stmt, When]]:
-    """Import statements read the same in Python 2, and survive a mistake elsewhere in the file."""
-    text = path.read_text("utf-8-sig", "replace") if isinstance(error, SyntaxError) else ""
-    line, read_to = 1, 0
-    for found in _IMPORT_LINE.finditer(text):
-        line, read_to = line + text.count("\n", read_to, found.start()), found.start()
-        with contextlib.suppress(SyntaxError, ValueError):
-            node = ast.parse(found[2]).body[0]
-            node.lineno = line
-            yield node, When.SOMETIMES if found[1] else When.ON_IMPORT
 
 
 def _acts(body: Sequence[ast.stmt]) -> bool:

@@ -1,139 +1,123 @@
-"""Runs a launcher in a scratch copy of its project, until it logs its first row."""
+"""Runs a launcher in a scratch copy of its project, until it has shown that it trains."""
 
 import contextlib
+import json
 import os
 import re
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.files import unwinding_on_sigterm, writing_to
+from gymport.common.processes import lifeline
+from gymport.common.scratch import HEADLESS, copy_project, running, tail
 
-from ..common.processes import lifeline
+from ..hook import first_update, project_packages
+from ..hook.preparation import STACK_VARIABLE
 from .report import BLOCKED, TO_INSTALL, Launcher
 
-MAX_COPY_BYTES = 5 << 30
-SUCCESSES = ("logged a row", "finished")
+UPDATED, LOGGED, FINISHED = SUCCESSES = "updated its network", "logged a row", "finished"
+FAILED, TIMED_OUT = "failed", "no row in time"
 
-# The table that rllab, baselines, Spinning Up and SB3 print for an iteration.
-_TABLE = re.compile(r"-{3,}[ -]*\n(?:.*\d.*\n|\|.*\n){1,500}?.*-{3,}\n")
-_EPISODE_LINE = re.compile(r"episod\w*[ _](reward|return)s?[ =:]+\[?-?\d", re.IGNORECASE)
-# As under the command, the working folder is not on the search path.
-_START = (
-    "import sys; del sys.path[0]; from gymport.adapters.common.processes import end_with_parent; "
-    "end_with_parent(sys.argv.pop(1), tidy_up=True); from gymport.cli.main import main; main()"
-)
+_RULE = re.compile(r"-{3,}\W*$")
+_EPISODE_LINE = re.compile(r"episod.{0,80}(reward|return|score)s?\W{1,4}\d", re.IGNORECASE)
+_TRACEBACK = "Traceback (most recent call last):"
+# The main process may go on waiting for a worker that has died.
+_DEAD_WORKER = re.compile(rf"^(Process |Exception in thread ).*:\n{re.escape(_TRACEBACK)}", re.M)
 _LOGS = ("progress.csv", "progress.txt")
 _POLL_SECONDS = 0.25
 _GRACE_SECONDS = 3
-_TAIL_BYTES = 100_000
+# What follows a first row or update, such as logging and saving, gets this long to crash.
+_WATCH_SECONDS = 3
 
 
 def can_try(launcher: Launcher) -> bool:
     return launcher.status != BLOCKED and not launcher.named(*TO_INSTALL, "arguments")
 
 
-def try_launcher(launcher: Launcher, root: Path, seconds: float) -> dict[str, Any]:
-    """The outcome, the seconds that it took, and for a failure the last line of its output."""
-    with tempfile.TemporaryDirectory(prefix="gymport-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
-        copy, arguments = _copy(root, scratch / "project"), list(launcher.arguments)
+def try_launcher(
+    launcher: Launcher, root: Path, seconds: float, run_command: Sequence[str]
+) -> dict[str, Any]:
+    """The outcome, the seconds that it took, and for a failure the last line of its output.
+
+    `run_command` is the command line that stands for `gymport run`.
+    """
+    with (
+        unwinding_on_sigterm(),
+        writing_to(tempfile.gettempdir()),
+        tempfile.TemporaryDirectory(prefix="gymport-", ignore_cleanup_errors=True) as name,
+    ):
+        scratch, arguments = Path(name), list(launcher.arguments)
+        copy = copy_project(root, scratch / "project" / root.name)
         if "--rllab" in arguments:  # A hosted rllab keeps its runs in its own folder.
             place = arguments.index("--rllab") + 1
-            if arguments[place].startswith(".."):
-                arguments[place] = str(
-                    _copy((root / arguments[place]).resolve(), scratch / "clone")
-                )
-        earlier, output = set(_logs(scratch)), scratch / "output.txt"
-        started = time.monotonic()
-        with _running(arguments, copy, _variables(launcher, copy, scratch), output) as process:
-            outcome = None
-            while outcome is None:
-                time.sleep(_POLL_SECONDS)
-                status = process.poll()
-                printed = _tail(output)
-                if (
-                    _TABLE.search(printed)
-                    or _EPISODE_LINE.search(printed)
-                    or set(_logs(scratch)) - earlier
-                ):
-                    outcome = "logged a row"
-                elif status is not None:
-                    outcome = "failed" if status else "finished"
-                elif time.monotonic() - started > seconds:
-                    outcome = "no row in time"
-            took, last_line = time.monotonic() - started, _tail(output).strip().rpartition("\n")[2]
+            clone = (root / launcher.folder / arguments[place]).resolve()
+            if not clone.is_relative_to(root):
+                arguments[place] = str(copy_project(clone, scratch / "clone" / clone.name))
+        output, earlier = scratch / "output.txt", set(_logs(scratch))
+        variables, started = _variables(launcher, root, copy, scratch), time.monotonic()
+        command = [*run_command, *arguments]
+        with running(command, copy / launcher.folder, variables, output, _GRACE_SECONDS) as process:
+            outcome = _watch(process, output, seconds, lambda: bool(set(_logs(scratch)) - earlier))
+            took, last_line = (
+                time.monotonic() - started,
+                ["", *tail(output).strip().splitlines()][-1],
+            )
     detail = "" if outcome in SUCCESSES else last_line[-300:].replace(f"{copy}{os.sep}", "")
     return {"outcome": outcome, "seconds": round(took, 1), "last_line": detail}
 
 
-def _copy(folder: Path, scratch: Path) -> Path:
-    """Links are followed, so that nothing is written through one into the original."""
-    size = 0
+def _watch(
+    process: subprocess.Popen[bytes], output: Path, seconds: float, has_logged: Callable[[], bool]
+) -> str:
+    deadline, outcome = time.monotonic() + seconds, None
+    while True:
+        time.sleep(_POLL_SECONDS)
+        status, printed = process.poll(), tail(output)
+        if status or _DEAD_WORKER.search(printed):
+            return FAILED
+        is_logged = has_logged()
+        if output.with_name(first_update.UPDATED).exists():
+            outcome = UPDATED
+        elif is_logged or _has_row(printed):
+            outcome = LOGGED
+        # Printed returns prove nothing of a program that has an update still to make.
+        can_tell = output.with_name(first_update.WATCHING).exists() and not is_logged
+        if outcome == UPDATED or (outcome and not can_tell):
+            deadline = min(deadline, time.monotonic() + _WATCH_SECONDS)
+        if status is not None:
+            return outcome or FINISHED
+        if time.monotonic() > deadline:
+            is_dying = _TRACEBACK in printed and not _has_row(printed.rpartition(_TRACEBACK)[2])
+            return FAILED if is_dying and outcome != UPDATED else outcome or TIMED_OUT
 
-    def left_out(place: str, names: list[str]) -> list[str]:
-        def is_useless(path: Path) -> bool:
-            is_loop = path.is_symlink() and Path(place).resolve().is_relative_to(path.resolve())
-            is_content = path.is_file() or (path.is_dir() and not (path / "pyvenv.cfg").exists())
-            return path.name == ".git" or is_loop or not is_content
 
-        return [name for name in names if is_useless(Path(place, name))]
-
-    def copy_file(source: str, target: str) -> None:
-        nonlocal size
-        size += os.path.getsize(source)
-        if size > MAX_COPY_BYTES:
-            raise UsageError(
-                f"{folder} holds over {MAX_COPY_BYTES >> 30} GiB, too much to copy for --try. "
-                "Move its data out, or run the commands yourself."
-            )
-        shutil.copy2(source, target)
-
-    return shutil.copytree(folder, scratch / folder.name, ignore=left_out, copy_function=copy_file)
+def _has_row(printed: str) -> bool:
+    """An episode's return, or the table that rllab, baselines and SB3 print between two rules."""
+    rows = None
+    for line in (line[-300:] for line in printed.splitlines() if not line.startswith("    ")):
+        is_rule = _RULE.search(line)
+        if _EPISODE_LINE.search(line) or (is_rule and rows):
+            return True
+        is_row = rows is not None and (line.startswith("|") or re.search(r"\d", line))
+        rows = 0 if is_rule else (rows or 0) + 1 if is_row else None
+    return False
 
 
-def _variables(launcher: Launcher, copy: Path, scratch: Path) -> dict[str, str]:
-    folders = [str(copy / folder) for folder in launcher.search_path]
-    return os.environ | {
+def _variables(launcher: Launcher, root: Path, copy: Path, scratch: Path) -> dict[str, str]:
+    folders = [str(copy / launcher.folder / folder) for folder in launcher.search_path]
+    folders += project_packages.search_path(root / launcher.path)
+    ours = {
         "PYTHONPATH": os.pathsep.join(filter(None, [*folders, os.environ.get("PYTHONPATH")])),
-        "PYTHONUNBUFFERED": "1",
         "OPENAI_LOGDIR": str(scratch / "log"),
-        "MPLBACKEND": "Agg",
-        "SDL_VIDEODRIVER": "dummy",
-        "WANDB_MODE": "offline",
+        # The copy has no git history, which is part of the evidence.
+        STACK_VARIABLE: json.dumps(launcher.stack.to_json()),
+        first_update.VARIABLE: f"{lifeline()} {scratch}",
     }
-
-
-@contextlib.contextmanager
-def _running(
-    arguments: list[str], folder: Path, variables: dict[str, str], output: Path
-) -> Iterator[subprocess.Popen[bytes]]:
-    """The launcher in a process group of its own, which ends with the block."""
-    with output.open("wb") as file:
-        process = subprocess.Popen(
-            [sys.executable, "-c", _START, lifeline(), "run", *arguments],
-            cwd=folder,
-            env=variables,
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-        )
-    try:
-        yield process
-    finally:
-        process.terminate()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
-        with contextlib.suppress(ProcessLookupError, AttributeError):  # Windows has no groups.
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    return os.environ | HEADLESS | ours
 
 
 def _logs(scratch: Path) -> Iterator[tuple[Path, int]]:
@@ -143,9 +127,3 @@ def _logs(scratch: Path) -> Iterator[tuple[Path, int]]:
             with contextlib.suppress(OSError), path.open("rb") as file:
                 if file.readline() and file.readline().endswith(b"\n"):
                     yield path, path.stat().st_mtime_ns
-
-
-def _tail(path: Path) -> str:
-    with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
-        return file.read().decode(errors="replace")

@@ -6,9 +6,9 @@ from typing import Any
 
 import gymnasium
 
-from .layers import ADDED_BY_MAKE, layers, own_method
-from .reading import is_helper
+from .env_source import is_helper
 from .reseeding import seed_method
+from .wrapper_stack import ADDED_BY_MAKE, layers, own_method
 
 # gym's wrappers whose reset() returns whatever the env under them returned.
 _TRANSPARENT = ("Wrapper", "RewardWrapper", "ActionWrapper", *ADDED_BY_MAKE)

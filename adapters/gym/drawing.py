@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.window import Window
 
 from . import convention
 from .errors import UnsupportedMode
-from .layers import layers, own_method
+from .wrapper_stack import layers, own_method
 
 
 def new_metadata(env: Any) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class ModeSwitch:
         if mode == "human" and "ansi" in modes and (self.prefer_text or "rgb_array" not in modes):
             return print(self.render("ansi", render), end="")
         if mode == "human" and "rgb_array" in modes:
-            return self.window.show(self.render("rgb_array", render))
+            return self.window.show_if_possible(lambda: self.render("rgb_array", render))
         if mode not in modes:
             raise UnsupportedMode(f"{env} has no render mode {mode!r}. It offers: {modes}.")
         before, env.render_mode = env.render_mode, mode

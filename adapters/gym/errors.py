@@ -18,7 +18,7 @@ from gymnasium.error import (
     VersionNotFound,
 )
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 __all__ = [
     "AlreadyPendingCallError",

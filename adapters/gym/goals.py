@@ -9,9 +9,9 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.errors import UsageError, unknown_name
 
-from .layers import layers
+from .wrapper_stack import layers
 
 GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
 

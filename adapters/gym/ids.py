@@ -1,19 +1,17 @@
 """Finds the Gymnasium env that serves an id, also one that Gymnasium has retired."""
 
-import functools
 import importlib
 import importlib.util
 import operator
-import sys
 from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
 from gymnasium.envs.registration import parse_env_id
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.errors import UsageError, unknown_name
 
-from ..legacy.lookup import is_installed
+from ..hook.real_modules import is_installed
 from .old_ids import NO_MODEL, OLD_IDS, OldId
 
 # Retired ids whose successor steps exactly as they did, given these arguments.
@@ -23,10 +21,6 @@ UNCHANGED: dict[str, dict[str, Any]] = {
     "FrozenLake-v0": {},
     "FrozenLake8x8-v0": {},
     "Taxi-v3": {},
-}
-CHANGES = {
-    "Pendulum-v0": "its speed is now clipped before the angle moves, not after",
-    "Taxi-v2": "its map now has one more wall",
 }
 # Scripts stop training at these, and the successors have lower ones.
 THRESHOLDS = {"FrozenLake-v0": 0.78, "FrozenLake8x8-v0": 0.99}
@@ -49,16 +43,24 @@ def old_id(env_id: str) -> OldId | None:
         home = str(getattr(spec.entry_point, "__module__", spec.entry_point))
         if not home.startswith(("gymnasium", "ale_py", "shimmy")):
             return None
+        if ".box2d" in home:  # Gymnasium 0.2x has these ids itself.
+            return None
     return OLD_IDS.get(env_id)
 
 
 def resolve_id(env_id: str) -> str:
-    """The id under which Gymnasium has this env. A retired one gives its successor and a notice."""
+    """The id under which Gymnasium has this env, or its successor, whose rules may differ."""
     env_id = import_prefix(env_id)
     served_by = find_id(env_id)
     if served_by is None:
         raise unknown_id(env_id, {**gymnasium.registry, **OLD_IDS})
-    announce(env_id, served_by)
+    return served_by
+
+
+def same_task_id(env_id: str) -> str:
+    """The id under which Gymnasium has this very task."""
+    served_by = resolve_id(env_id)
+    refuse_other_rules(import_prefix(env_id), served_by)
     return served_by
 
 
@@ -95,16 +97,13 @@ def find_id(env_id: str) -> str | None:
     return found
 
 
-@functools.cache
-def announce(env_id: str, served_by: str) -> None:
-    """Say, once, that a retired id is served by another and whether that changes results."""
-    if served_by == env_id or parse_env_id(env_id)[2] is None:
-        return
-    if env_id in UNCHANGED:
-        effect = "which has the same dynamics"
-    else:
-        effect = f"so results can differ: {CHANGES.get(env_id, 'its dynamics have changed since')}"
-    print(f"gymport: {env_id} is retired. Using {served_by}, {effect}.", file=sys.stderr)
+def refuse_other_rules(env_id: str, served_by: str) -> None:
+    """A successor never runs in place of a retired id, unless it steps exactly as that did."""
+    if served_by != env_id and parse_env_id(env_id)[2] is not None and env_id not in UNCHANGED:
+        raise UsageError(
+            f"{env_id} is retired, and gymport does not have its task. Its successor {served_by} "
+            "has other rules or observations. Name that id if you want it."
+        )
 
 
 def spec_field(spec: Any, name: str) -> Any:

@@ -13,18 +13,19 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from . import convention, entry_points, limits
 from .casting import caster, holds_graph
 from .drawing import new_metadata, settle_render_mode
 from .errors import SeveralAgents
 from .ids import load_entry_point, spec_field
-from .layers import Forwarding, base_env, layers, peel, shortest_limit, step_counters
 from .limits import TRUNCATED
+from .release import building_as, release_of_id
 from .reseeding import seed_env
 from .seeding import GeneratorView, RandomNumberGenerator, reduce_generator
 from .spaces import to_gymnasium_space
+from .wrapper_stack import Forwarding, base_env, layers, peel, shortest_limit, step_counters
 
 
 class FromGym(Forwarding, gymnasium.Env):
@@ -200,7 +201,8 @@ def make_from_spec(old_spec: Any, /, render_mode: str | None = None, **kwargs: A
     create = load_entry_point(spec_field(old_spec, "entry_point"))
     if render_mode is not None and "render_mode" in convention.parameters(create)[0]:
         kwargs["render_mode"] = render_mode
-    env = create(**kwargs)
+    with building_as(release_of_id(old_spec.id)):
+        env = create(**kwargs)
     base = base_env(env)
     read_only = isinstance(getattr(type(base), "spec", None), property)  # gym 0.9
     setattr(base, "_spec" if read_only else "spec", old_spec)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .layers import held
+from .wrapper_stack import held
 
 TRUNCATED = "TimeLimit.truncated"
 _AFTER_RESET = {"_elapsed_steps": 0, "_has_reset": True}

@@ -53,13 +53,19 @@ _GAMES = """
 """
 
 
-def _classic() -> Iterator[OldId]:
-    for env_id, name, place, threshold in (
-        ("Pendulum-v0", "PendulumV0Env", "classic_control:pendulum", None),
-        ("Taxi-v2", "TaxiV2Env", "toy_text:taxi", 8),
+def _stock() -> Iterator[OldId]:
+    for env_id, family, name, limit, threshold in (
+        ("BipedalWalker-v2", "box2d", "BipedalWalker", 1600, 300),
+        ("BipedalWalkerHardcore-v2", "box2d", "BipedalWalkerHardcore", 2000, 300),
+        ("LunarLander-v2", "box2d", "LunarLander", 1000, 200),
+        ("LunarLanderContinuous-v2", "box2d", "LunarLanderContinuous", 1000, 200),
+        ("CarRacing-v2", "box2d", "CarRacing", 1000, 900),
+        ("Pendulum-v0", "classic_control", "PendulumEnv", 200, None),
+        ("Taxi-v1", "toy_text", "TaxiEnv", 200, 9.7),
+        ("Taxi-v2", "toy_text", "TaxiEnv", 200, 8),
     ):
-        ours, gyms = f"{_STAND_IN}.builtin:{name}", f"gym.envs.{place}.{name}"
-        yield OldId(env_id, ours, gyms, 200, threshold)
+        ours, gyms = f"{_STAND_IN}.builtin:{name}", f"gym.envs.{family}:{name}"
+        yield OldId(env_id, ours, gyms, limit, threshold)
 
 
 def _mujoco() -> Iterator[OldId]:
@@ -96,4 +102,4 @@ def _atari() -> Iterator[OldId]:
                     yield OldId(env_id, *entry_points, limit, None, kwargs, varies)
 
 
-OLD_IDS = {old.id: old for old in (*_classic(), *_mujoco(), *_atari())}
+OLD_IDS = {old.id: old for old in (*_stock(), *_mujoco(), *_atari())}

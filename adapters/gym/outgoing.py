@@ -6,21 +6,21 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..moved import moved_names
 from .casting import caster, holds_graph
 from .convention import api_name
 from .drawing import ModeSwitch, old_metadata
 from .goals import has_goals
-from .host import host_gym, to_gym_space
 from .incoming import FromGym
+from .installed_gym import host_gym, to_gym_space
 from .late_base import Hosted
-from .layers import Forwarding, layers
 from .limits import TRUNCATED, CutShort
 from .reseeding import seed_method
 from .seeding import RandomNumberGenerator
 from .standin.registration import EnvSpec
+from .wrapper_stack import Forwarding, layers
 
 __getattr__ = moved_names(__name__)
 

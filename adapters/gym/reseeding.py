@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..common.streams import PrivateStreams
-from .layers import assigned_method, layers, own_method
-from .reading import random_sources
-from .seeding import classic_random
+from gymport.common.streams import PrivateStreams
+
+from .env_source import random_sources
+from .seeding import ClassicRandom, classic_random
+from .wrapper_stack import assigned_method, layers, own_method
 
 
 def seed_method(env: Any) -> Callable[[int], Any] | None:
@@ -47,6 +48,28 @@ def seed_env(env: Any, seed: int) -> PrivateStreams | None:
             if hasattr(space, "seed"):
                 space.seed(seed + offset)
     return PrivateStreams(seed) if "global" in sources else None
+
+
+def seeds_itself(env: Any) -> bool:
+    """Whether a new env holds a generator to which its own code has given a seed."""
+    held = [item for layer in layers(env) for item in getattr(layer, "__dict__", {}).items()]
+    return any(_has_chosen_seed(name, value) for name, value in held)
+
+
+def _has_chosen_seed(name: str, generator: Any) -> bool:
+    if isinstance(generator, ClassicRandom):
+        return not generator.is_arbitrary
+    if isinstance(generator, np.random.RandomState):
+        # A real gym seeds its `np_random` in one way, whether or not it is given a number.
+        return name != "np_random" and _seed_sequence(generator._bit_generator) is None
+    if isinstance(generator, np.random.Generator):  # The system's entropy has 128 bits.
+        entropy = getattr(_seed_sequence(generator.bit_generator), "entropy", 0)
+        return bool(np.max(entropy) < 2**64)
+    return False
+
+
+def _seed_sequence(bit_generator: Any) -> Any:
+    return bit_generator._seed_seq  # It has a public name only from NumPy 1.25.
 
 
 def reseed_generators(values: Iterable[Any], seed: int) -> None:

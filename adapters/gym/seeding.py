@@ -15,6 +15,9 @@ __all__ = ["RNG", "RandomNumberGenerator", "create_seed", "hash_seed", "np_rando
 class ClassicRandom(np.random.RandomState):
     """A `RandomState` that Gymnasium's envs can draw from too."""
 
+    #: Whether its seed came from the system, and not from the program.
+    is_arbitrary = False
+
     def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         return self.randint(low, high, size, dtype)
 
@@ -99,8 +102,10 @@ def np_random(seed: int | None = None) -> tuple[Any, int]:
     """The generator that the gym being stood in for made from this seed, and the seed."""
     if since("0.22"):
         return modern_random(seed)
-    seed = create_seed(_checked(seed))
-    return classic_random(seed), seed
+    used = create_seed(_checked(seed))
+    generator = classic_random(used)
+    generator.is_arbitrary = seed is None
+    return generator, used
 
 
 def modern_random(seed: int | None) -> tuple[RandomNumberGenerator, int]:

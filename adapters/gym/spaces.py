@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .late_base import Hosted
 

@@ -1,6 +1,6 @@
 """PettingZoo: the platoon game, old multi-agent gym envs, and one seat of any game as an env."""
 
-from gymport.envs.errors import require
+from gymport.common.errors import require
 
 require("pettingzoo", "pettingzoo")
 

@@ -14,16 +14,17 @@ import pettingzoo
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
+from gymport.common.streams import PrivateStreams
 
-from ..common.streams import PrivateStreams
 from ..gym import convention
 from ..gym.casting import Cast, caster
 from ..gym.drawing import new_metadata, settle_render_mode
-from ..gym.layers import layers, without_time_limit
 from ..gym.limits import TRUNCATED, is_at_limit
 from ..gym.reseeding import seed_env
+from ..gym.wrapper_stack import layers, without_time_limit
+from .earlier import FromEarlierAEC, is_earlier
 from .eras import INFOS_ON_REQUEST
 from .old_actions import as_one_hot, idle_action
 from .roster import Roster, declared_agents, declared_space, observed_agents
@@ -39,15 +40,20 @@ def to_pettingzoo(
     agents: Sequence[Any] | None = None,
     one_hot: bool | None = None,
     end_together: bool = False,
-) -> pettingzoo.ParallelEnv:
+) -> Any:
     """A PettingZoo parallel env for a gym env that gives lists or dicts with a result per agent.
 
     `agents` names the entries of its lists, or lists the keys of its dicts. With `one_hot`, the env
     gets each discrete action as a one-hot vector; by default only the particle envs do. With
     `end_together`, an agent that is done stays in the game until all are. A parallel env is
-    returned as it is.
+    returned as it is, unless it was written for an earlier PettingZoo. An AEC env of that kind
+    becomes one of today's.
     """
-    if isinstance(env, pettingzoo.ParallelEnv):
+    if isinstance(env, pettingzoo.AECEnv) and is_earlier(env):
+        if (max_episode_steps, agents, one_hot, end_together) != (None, None, None, False):
+            raise UsageError(f"{env} is a game in turns. Give it no argument but render_mode.")
+        return FromEarlierAEC(env, render_mode)
+    if isinstance(env, pettingzoo.ParallelEnv) and not is_earlier(env):
         if (render_mode, max_episode_steps, agents, one_hot, end_together) != (*[None] * 4, False):
             raise UsageError(f"{env} is a PettingZoo env already. Give it no further arguments.")
         return env
@@ -164,7 +170,8 @@ class FromMultiAgentGym(pettingzoo.ParallelEnv):
         """Two agents' observations may look like an observation and an info, so the era decides."""
         is_pair = isinstance(result, tuple) and len(result) == 2
         has_info = is_pair and isinstance(result[1], Mapping | list)
-        if has_info and convention.api_name(self._bare) == "gym 0.26":
+        is_pettingzoo = isinstance(self._bare, pettingzoo.ParallelEnv)
+        if has_info and (is_pettingzoo or convention.api_name(self._bare) == "gym 0.26"):
             return result
         return result, None
 

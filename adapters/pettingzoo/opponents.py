@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
-
-from ..common.policy import Player, Policy, sample_allowed, weighted_mix
+from gymport.common.briefing import Briefing
+from gymport.common.errors import UsageError
+from gymport.common.policy import Player, Policy, sample_allowed, weighted_mix
 
 UNIFORM = "uniform"
 
@@ -48,9 +48,11 @@ def _policy(given: Any, space: spaces.Space, find: Callable[[Any], Policy]) -> P
 class Opponent:
     """Plays one seat. Of a mix, one member plays each whole episode."""
 
-    def __init__(self, opponent: Any, space: spaces.Space, find: Callable[[Any], Policy]) -> None:
+    def __init__(
+        self, opponent: Any, space: spaces.Space, find: Callable[[Any], Policy], briefing: Briefing
+    ) -> None:
         members, self._chances = weighted_mix(opponent)
-        self._players = [Player(_policy(given, space, find)) for given in members]
+        self._players = [Player(_policy(given, space, find), briefing) for given in members]
         self.player = self._players[0]
 
     def reset(self, rng: np.random.Generator) -> None:
@@ -72,7 +74,7 @@ class Opponent:
         again, with whatever it has learnt by then."""
         shared = self.player.policy
         with contextlib.suppress(Exception):  # A native object may refuse with any kind of error.
-            self.player = Player(copy.deepcopy(shared))
+            self.player = Player(copy.deepcopy(shared), self.player.briefing)
         if self.player.policy is shared:
             warnings.warn(
                 "Several seats play against one policy that cannot be copied, so each resets it "

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import gymnasium
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
@@ -10,11 +11,11 @@ from gymnasium.error import ResetNeeded
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from gymport.envs.base import CoreEnv, checked_action
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
+from gymport.envs.base import CoreEnv, checked_move
 from gymport.envs.platoon.game import AGENTS, PlatoonGame, checked_agent
-from gymport.envs.platoon.settings import GAME_IDS, MAX_STEPS, TASKS, platoon_settings
-from gymport.envs.settings import whole_number
+from gymport.envs.platoon.settings import GAME_IDS, MAX_STEPS, TASKS
 
 from .eras import INFOS_ON_REQUEST
 
@@ -94,35 +95,38 @@ class _InTurns(parallel_to_aec_wrapper):
     def reset(self, seed: int | None = None, options: Any = None, **old_arguments: Any) -> None:
         super().reset(seed=seed, options=options, **old_arguments)
         # PettingZoo 1.22 drops the first infos.
-        game = self.unwrapped.game
-        self.infos = {agent: {"action_mask": game.action_mask(agent)} for agent in AGENTS}
+        self.infos = self.unwrapped.game._infos()
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
         if not (self.terminations[agent] or self.truncations[agent]):
             # Left to the game, a bad first move would fail only when it can't be taken back.
-            action = checked_action(action, self.action_space(agent).n)
+            action = checked_move(action, self.action_space(agent))
         super().step(action)
 
 
 def parallel_env(
-    id: str = "Platoon-v6",
+    id: str | gymnasium.Env = "Platoon-v6",
     env_config: Config = None,
     render_mode: str | None = None,
     max_cycles: int | None = None,
     **settings: Any,
 ) -> PlatoonParallelEnv:
-    """The game in its native form. `max_cycles` sets the length of an episode."""
+    """The game in its native form. `max_cycles` sets the length of an episode.
+
+    `id` may also be a subclass or wrapper of the single env, as an object or by its registered id.
+    """
     if max_cycles is not None:
-        given = platoon_settings(id, env_config, **settings)
-        given.require_attacker()
+        given = PlatoonGame(id, env_config, **settings).settings
         extra_steps = given.episode_length - given.config["steps_before_truncation"]
         length = whole_number("max_cycles", max_cycles, 1, MAX_STEPS)
         settings["steps_before_truncation"] = length - extra_steps
     return PlatoonParallelEnv(PlatoonGame(id, env_config, render_mode, **settings))
 
 
-def env(id: str = "Platoon-v6", env_config: Config = None, **arguments: Any) -> pettingzoo.AECEnv:
+def env(
+    id: str | gymnasium.Env = "Platoon-v6", env_config: Config = None, **arguments: Any
+) -> pettingzoo.AECEnv:
     """The game in turns. The defender goes first, and the attacker does not see that move."""
     return OrderEnforcingWrapper(_InTurns(parallel_env(id, env_config, **arguments)))
 

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..gym.spaces import space_kind, to_gymnasium_space
 
@@ -24,7 +24,10 @@ def declared_space(env: Any, kind: str) -> Any:
     several = getattr(env, f"{kind}_spaces", None)
     if isinstance(several, Mapping | list | tuple) and len(several):
         return several
-    return getattr(env, f"{kind}_space", None)
+    space = getattr(env, f"{kind}_space", None)
+    if callable(space) and getattr(env, "possible_agents", None):  # PettingZoo's way.
+        return {agent: space(agent) for agent in env.possible_agents}
+    return space
 
 
 def parts_of(space: Any) -> Any:

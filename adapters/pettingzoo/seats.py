@@ -3,7 +3,6 @@
 import copy
 import functools
 import weakref
-from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -11,11 +10,12 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv, ParallelEnv
 
-from gymport.envs.base import checked_action
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.briefing import Briefing
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.names import find_policy
+from gymport.common.policy import Policy, flat_mask, mask_in
+from gymport.envs.base import checked_move
 
-from ..common.naming import find_policy
-from ..common.policy import Policy, flat_mask
 from . import platoon
 from .eras import reset_parallel
 from .opponents import UNIFORM, Opponent
@@ -29,20 +29,6 @@ Outcome = tuple[Any, float, bool, bool, Info]
 _OPPONENT_STREAM = (0x5EA7,)
 # By the id of a game, the seat that reset it last.
 _OCCUPANTS: "weakref.WeakValueDictionary[int, Seat]" = weakref.WeakValueDictionary()
-
-
-def _mask_in(observation: Any, info: Mapping[str, Any]) -> Any:
-    """PettingZoo's games keep their masks in either place."""
-    if isinstance(observation, Mapping) and "action_mask" in observation:
-        return observation["action_mask"]
-    return info.get("action_mask")
-
-
-def _checked_move(move: Any, space: gymnasium.Space) -> Any:
-    """Moves in other spaces are left to the game."""
-    if isinstance(space, gymnasium.spaces.Discrete) and space.start == 0:
-        return checked_action(move, int(space.n))
-    return move
 
 
 class Seat(gymnasium.Env):
@@ -111,7 +97,7 @@ class Seat(gymnasium.Env):
                 'or give an id, as in seat("Platoon-v6", agent).'
             )
         # Before the opponents move, so that a refused action costs them no draw.
-        action = _checked_move(action, self.action_space)
+        action = checked_move(action, self.action_space)
         observation, reward, terminated, truncated, info = self._advance(action)
         # reset() has no place for what was earned before the first move.
         reward, self._early_reward = reward + self._early_reward, 0.0
@@ -128,7 +114,7 @@ class Seat(gymnasium.Env):
         """
         if self._latest is None:
             raise ResetNeeded("Call reset() before action_masks().")
-        mask = _mask_in(*self._latest)
+        mask = mask_in(*self._latest)
         if mask is not None:
             return flat_mask(self.action_space, mask)
         space = self.action_space
@@ -144,16 +130,18 @@ class Seat(gymnasium.Env):
         # A policy may have a memory, which two players must not share.
         given = copy.deepcopy(self._given_opponent) if self._opponents else self._given_opponent
         find = functools.partial(find_policy, env=self.game, role=other)
-        self._opponents[other] = Opponent(given, self.game.action_space(other), find)
+        self._opponents[other] = Opponent(
+            given, self.game.action_space(other), find, Briefing.of(self.game, other)
+        )
 
     def _move_of(self, other: Any, observation: Any, info: Info, reward: float) -> Any:
         if other not in self._opponents:
             self._add_opponent(other)
             self._opponents[other].reset(self._opponent_rng)
-        mask = _mask_in(observation, info)
+        mask = mask_in(observation, info)
         move = self._opponents[other].player.act(observation, mask, info, reward)
         try:
-            return _checked_move(move, self.game.action_space(other))
+            return checked_move(move, self.game.action_space(other))
         except UsageError as error:
             raise UsageError(
                 f"The opponent that plays {other!r} made a bad move. {error}"

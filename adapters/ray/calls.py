@@ -1,11 +1,8 @@
-"""Calls into Ray that never start one.
-
-After `ray.shutdown()`, Ray's own `get`, `put` and `cancel` would start a new Ray with its defaults.
-"""
+"""Calls into Ray, which explain themselves if it has been shut down."""
 
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 def _require_connection() -> None:
@@ -19,8 +16,7 @@ def _call(name: str, *arguments: Any) -> Any:
     import ray
 
     _require_connection()
-    # Another thread may shut Ray down at this moment. The wrapper is what would then start it.
-    return getattr(ray, name).__wrapped__(*arguments)
+    return getattr(ray, name)(*arguments)
 
 
 def get(future: Any) -> Any:

@@ -10,12 +10,13 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 from unittest.mock import patch
 
-from gymport.envs.errors import UsageError, require
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError, require
 
 from . import calls
 
 MAX_CPUS = 4096
+MAX_NODES = 16
 
 _LOOPBACK = re.compile(r"(ray://)?(localhost|127(\.\d+){3}|\[::1\]):\d+")
 _ADDRESS = re.compile(r"auto|ray://\S+|(\[[\w:]+\]|[\w.-]+):\d{1,5}")
@@ -29,14 +30,15 @@ _own_node: str | None = None
 _joined_at: str | None = None
 
 
-def start_ray(address: str | None = None, cpus: int | None = None) -> None:
+def start_ray(address: str | None = None, cpus: int | None = None, nodes: int = 1) -> None:
     """Join the cluster at `address` or at RAY_ADDRESS, or else start Ray here with `cpus` CPUs.
 
     A local Ray uses loopback only, and ends with this process. If this process is connected
-    already, that connection stays.
+    already, that connection stays. Several `nodes`, each with `cpus`, rehearse a cluster here.
     """
     global _own_node, _joined_at
-    ray = require("ray", "ray")
+    ray = ray_that_stays_off()
+    nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     if cpus is not None:
         cpus = whole_number("cpus", cpus, 1, MAX_CPUS)
     if ray.is_initialized():
@@ -44,13 +46,22 @@ def start_ray(address: str | None = None, cpus: int | None = None) -> None:
         return
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     if address == "local":
-        _start_locally(ray, cpus)
+        _start_locally(ray, cpus, nodes)
         _own_node = calls.runtime_context().get_node_id()
-    elif cpus is not None:
-        raise UsageError(f"The cluster at {address} has its own CPUs. Leave out cpus.")
+    elif cpus is not None or nodes > 1:
+        raise UsageError(f"The cluster at {address} has its own CPUs. Leave out cpus and nodes.")
     else:
         _join(ray, address)
     _joined_at = address
+
+
+def ray_that_stays_off() -> Any:
+    """Ray, which from now on no longer starts itself, with its defaults, when it is called."""
+    os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
+    ray = require("ray", "ray")
+    # Ray reads that variable as it is imported, which may have been earlier.
+    patch("ray._private.auto_init_hook.enable_auto_connect", False).start()
+    return ray
 
 
 def is_own_cluster() -> bool:
@@ -100,16 +111,22 @@ def _temp_folder() -> str:
     return "/tmp/ray"
 
 
-def _start_locally(ray: Any, cpus: int | None) -> None:
+def _start_locally(ray: Any, cpus: int | None, nodes: int) -> None:
+    node = {
+        "num_cpus": cpus,
+        "resources": {"TPU": 0},  # Ray asks Google's metadata service about any TPU that it finds.
+        "include_dashboard": False,
+    }
     with on_loopback():
-        ray.init(
-            "local",
-            num_cpus=cpus,
-            resources={"TPU": 0},  # Ray asks Google's metadata service about any TPU that it finds.
-            include_dashboard=False,
-            logging_level=logging.WARNING,
-            _temp_dir=_temp_folder(),
-        )
+        if nodes == 1:
+            ray.init("local", logging_level=logging.WARNING, _temp_dir=_temp_folder(), **node)
+            return
+        from ray.cluster_utils import Cluster
+
+        cluster = Cluster()  # It ends its nodes at exit.
+        for _ in range(nodes):
+            cluster.add_node(temp_dir=_temp_folder(), **node)
+        ray.init(cluster.address, logging_level=logging.WARNING)
 
 
 def _latest_cluster() -> str:

@@ -8,8 +8,6 @@ import shutil
 import uuid
 from pathlib import Path
 
-from gymport.envs.errors import UsageError
-
 from .listing import Stamp, stamp
 from .parcels import Parcel, pack, unpack
 
@@ -26,16 +24,6 @@ class RunFolder:
         self._earlier: dict[Path, Stamp] = {
             path.relative_to(self.path): stamp(path) for path in found if path.is_file()
         }
-        progress = self.path / progress_file
-        has_rows = progress.is_file() and progress.stat().st_size > 0
-        if not resumed and (has_rows or any(_SNAPSHOT.fullmatch(p.name) for p in self._earlier)):
-            raise UsageError(
-                f'{log_dir} holds a run already, which mode="ray" does not replace. '
-                "Move it away, or give another log_dir or exp_name, or resume_from."
-            )
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not os.access(self.path if self.path.exists() else self.path.parent, os.W_OK):
-            raise UsageError(f"Cannot write to {log_dir}. Give another log_dir.")
 
     def contents(self) -> Parcel:
         """What the run finds in its folder: earlier logs, and what the launcher has put there."""

@@ -1,23 +1,24 @@
 """Finds the user's own files: what a node with the same packages installed would lack."""
 
 import os
-import site
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from gymport.envs.errors import UsageError
+from gymport import common
+from gymport.common.errors import UsageError
+from gymport.common.notices import notice
 
-from ..common.notices import notice
+from ..hook.real_modules import owner_of
 
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 100 << 20
 MAX_BYTES = 1 << 30
 
-_OURS = Path(__file__).resolve().parents[1]
+_OURS = Path(__file__).resolve().parents[1], Path(common.__file__).resolve().parent
 # A virtual environment, a conda environment and a run folder.
-_LEFT_OUT_WITH = ("pyvenv.cfg", "conda-meta", "progress.csv")
+_LEFT_OUT_WITH = ("pyvenv.cfg", "conda-meta", "progress.csv", "gymport.json")
 
 Stamp = tuple[int, int]
 
@@ -52,13 +53,10 @@ def own_files() -> dict[Path, Stamp]:
 
 def is_own(folder: Path) -> bool:
     """Whether this is neither part of Python and its installed packages, nor of gymport."""
-    library = Path(os.__file__).resolve().parent
-    installed = [library, _OURS, Path(sys.base_prefix, "DLLs"), Path(site.getusersitepackages())]
-    return not (
-        {"site-packages", "dist-packages"} & set(folder.parts)
-        or any(folder.resolve().is_relative_to(place) for place in installed)
-        or folder.resolve() == Path(sys.executable).parent.resolve()
-    )
+    place = folder.resolve()
+    is_ours = any(map(place.is_relative_to, _OURS))
+    is_pythons = place == Path(sys.executable).parent.resolve()
+    return owner_of(folder) == owner_of(place) == "user" and not (is_ours or is_pythons)
 
 
 def search_path() -> list[Path]:

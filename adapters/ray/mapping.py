@@ -6,9 +6,9 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common import pickling
+from gymport.common.errors import MissingDependency, UsageError
 
-from ..common import pickling
 from . import calls
 from .cluster import start_ray
 from .project import Project, current_project, own_workers

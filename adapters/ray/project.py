@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.notices import notice
 
-from ..common.notices import notice
-from ..legacy.activation import inherit_imports, restore_imports
+from ..hook.activation import inherit_imports, restore_imports
 from . import calls, listing
 from .cluster import is_own_cluster
 from .parcels import Parcel, pack, unpack
@@ -27,6 +27,7 @@ from .parcels import Parcel, pack, unpack
 # What `legacy_imports` passes on, and what can change a run's numbers.
 _SENT_VARIABLES = (
     "GYMPORT_LEGACY_IMPORTS",
+    "GYMPORT_RUN",
     "PYTHONHASHSEED",
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",

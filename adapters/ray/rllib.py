@@ -6,9 +6,11 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import require
+from gymport.common.errors import require
 from gymport.envs.platoon.settings import GAME_IDS
 from gymport.envs.registry import LISTINGS
+
+from .cluster import ray_that_stays_off
 
 GAME_SUFFIX = "-game"
 
@@ -16,8 +18,9 @@ GAME_SUFFIX = "-game"
 def register_envs() -> list[str]:
     """Register every core id, and each platoon game as `<id>-game`. Return the names.
 
-    This starts no Ray, and may come before or after `start_ray`.
+    This starts no Ray, and keeps Ray from starting itself. Call `start_ray` before or after it.
     """
+    ray_that_stays_off()
     registry = require("ray.tune.registry", "ray")
     creators = {id: functools.partial(_make_env, id) for id in LISTINGS}
     for id, listing in LISTINGS.items():

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.jobs import Job, Runner, TaskFailed
 
-from ..common.jobs import Job, Runner, TaskFailed
 from .parcels import Parcel, pack, unpack
 from .project import Project
 

@@ -12,10 +12,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common.errors import MissingDependency, UsageError
+from gymport.common.jobs import Job, Runner, TaskFailed
+from gymport.common.notices import remark
 
-from ..common.jobs import Job, Runner, TaskFailed
-from ..common.notices import remark
 from . import calls
 from .cluster import start_ray
 from .folders import RunFolder

@@ -10,8 +10,8 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import one_of, whole_number
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError
 from gymport.envs.window import Window
 
 MAX_PLAYERS = 2
@@ -111,7 +111,9 @@ class Console(gymnasium.Env):
         return observation, reward, terminated, truncated, info
 
     def render(self) -> Any:
-        return self._window.show(self.screen()) if self.render_mode == "human" else self.screen()
+        if self.render_mode != "human":
+            return self.screen()
+        return self._window.show_if_possible(self.screen)
 
     def close(self) -> None:
         self._window.close()

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.errors import UsageError, unknown_name
 
 from .console import Console, checked_action
 from .frameskip import PadWrapper, can_skip_rendering

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError, require
-from gymport.envs.settings import one_of, whole_number
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError, require
 from gymport.envs.window import open_display
 
 from .discretizer import Combo

@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.settings import real_number, whole_number
+from gymport.common.arguments import real_number, whole_number
 
 FRAME_SKIP = 4
 MAX_SKIP = 100_000

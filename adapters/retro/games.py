@@ -9,15 +9,27 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
-from gymport.envs.settings import one_of, whole_number
 
 from .console import MAX_PLAYERS, Console, SavedState
 from .emulator import library
 from .gamepad.env_console import to_retro
+from .gamepad.pictures import is_picture
 
 GameName = str | Callable[..., Any]
+
+_FOR_THE_PAD = (
+    "buttons",
+    "noop",
+    "console",
+    "mapping",
+    "screen_size",
+    "info",
+    "use_restricted_actions",
+    "obs_type",
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -81,16 +93,14 @@ class Game:
         return RemoteConsole(self)
 
     def _open_env(self) -> Console:
-        if isinstance(self.state, str):
-            raise UsageError(f"{self.name} has no saved states such as {self.state!r}. Give None.")
         settings = dict(self.settings)
-        # Scripts pass these whatever the game. An env has no integration, and a gamepad no filter.
-        settings.pop("inttype", None)
-        restriction = getattr(settings.pop("use_restricted_actions", None), "name", "ALL")
-        if restriction not in ("ALL", "FILTERED"):
-            raise UsageError(f"Actions.{restriction} is for emulators. Use a ButtonDiscretizer.")
-        pad = {key: settings.pop(key) for key in ("buttons", "noop") if key in settings}
-        env = self._make_env(settings)
+        settings.pop("inttype", None)  # Scripts pass it whatever the game.
+        folder = settings.pop("record", False)
+        pad = {key: settings.pop(key) for key in _FOR_THE_PAD if key in settings}
+        try:
+            env = self._make_env(settings, "rgb_array")
+        except UsageError as refusal:
+            env = self._make_env_of_pixels(settings, refusal)
         try:
             console = to_retro(
                 env,
@@ -106,9 +116,21 @@ class Game:
             raise
         if not callable(self.source):
             console.gamename = self.name
+        if isinstance(self.state, str):
+            console.load_state(self.state)
+        if folder is not False:
+            console.auto_record("." if folder is True else folder)
         return console
 
-    def _make_env(self, settings: dict[str, Any]) -> Any:
+    def _make_env_of_pixels(self, settings: dict[str, Any], refusal: UsageError) -> Any:
+        """An env that cannot draw will do if it observes pictures."""
+        env = self._make_env(settings, None)
+        if not is_picture(env.observation_space):
+            env.close()
+            raise refusal
+        return env
+
+    def _make_env(self, settings: dict[str, Any], render_mode: str | None) -> Any:
         if callable(self.source):
             return self.source(**settings)
         if self.players > 1 and self.name in LISTINGS and self.name.startswith("Platoon"):
@@ -118,9 +140,10 @@ class Game:
         from ..makers import explaining_settings, make_env_or_game
 
         if self.source is None:
-            return make_env_or_game(self.name, settings, render_mode="rgb_array")
+            return make_env_or_game(self.name, settings, render_mode=render_mode)
         with explaining_settings(self.name, settings):
-            return gymnasium.make(self.source, render_mode="rgb_array", **settings)
+            mode: Any = {"render_mode": render_mode} if render_mode else {}
+            return gymnasium.make(self.source, **mode, **settings)
 
     def reduce(self, console: Console) -> tuple[Any, ...]:
         """How an emulator pickles. stable-retro's way fails, or silently starts the game again."""

@@ -6,16 +6,11 @@ _SYSTEMS = (
     "32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs|PCEngine"
     "|Saturn|SCD|Sms|Snes"
 )
-_GAME_ID = re.compile(rf"[^:]+-({_SYSTEMS})(?P<version>-v\d+)?", re.IGNORECASE)
+_GAME_ID = re.compile(rf"[^:]+-({_SYSTEMS})(-v\d+)?", re.IGNORECASE)
 
 
 def looks_like_game(name: str) -> bool:
     return _GAME_ID.fullmatch(name) is not None
-
-
-def is_versioned_game(name: str) -> bool:
-    found = _GAME_ID.fullmatch(name)
-    return found is not None and found["version"] is not None
 
 
 def plain_id(game: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.errors import UsageError, unknown_name
 
 from .emulator.library import is_retro_game
 from .ids import plain_id

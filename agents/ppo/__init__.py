@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gymport.envs.errors import require
+from gymport.common.errors import require
 
 from .config import PPOConfig
 from .config_file import read_config

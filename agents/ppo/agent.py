@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import one_of, whole_number
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError
 
 from ..evaluation import MaskReader, step_limit
 from .config import MAX_STEPS, ORIGINAL_NAMES, SETTING_NAMES, PPOConfig

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import partial
 from typing import Any
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import merge_settings, one_of, real_number, whole_number
+from gymport.common.arguments import merge_settings, one_of, real_number, whole_number
+from gymport.common.errors import UsageError
 
 ACTIVATIONS = ("relu", "tanh", "sigmoid", "linear")
 MAX_LAYERS = 32

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 
 from .config import PPOConfig
 

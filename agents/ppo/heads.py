@@ -11,7 +11,7 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 class Head(nn.Module):

@@ -10,7 +10,7 @@ import torch
 from gymnasium import spaces
 from torch import Tensor
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .config import PPOConfig
 from .networks import Actor, Critic, actor_blueprint

@@ -10,7 +10,7 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .config import Layers, PPOConfig
 from .heads import make_head

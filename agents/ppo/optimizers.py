@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import torch
 
-from gymport.envs.errors import require
+from gymport.common.errors import require
 
 # SOAP's work on a side of a weight matrix grows with the cube of its length. It skips longer ones.
 _LONGEST_ROTATED_SIDE = 512

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.policy import flat_mask
 
-from ..batching import BatchPlayer, Draws, has_choice
+from ..batching import BatchPlayer, Draws, as_rows
 from .heads import drawn_choices
 from .memory import NoMemory
 from .networks import Actor
@@ -46,24 +47,17 @@ class TrainedPolicy:
             self._rng = _generator(seed)
 
     def __call__(self, observation: Any, action_mask: Any = None) -> Any:
-        given = None if action_mask is None else np.asarray(action_mask)[None]
+        given = None if action_mask is None else flat_mask(self.action_space, action_mask)[None]
         row, mask = self._checked(self._row(observation), given)
         inputs = self._memory.recall(_ONLY_GAME, row)
         choices = self.actor.choose(inputs, mask, self._rng if self.sample else None)
         action = self.actor.head.decode(choices)[0]
         return int(action) if isinstance(self.action_space, spaces.Discrete) else action
 
-    def act_batch(self, observations: np.ndarray, action_masks: np.ndarray | None = None) -> Any:
-        """An action for each row of flat observations, from an actor without a memory."""
-        if self._memory.size:
-            raise UsageError("This policy has a memory. Use its in_batch(count) for many episodes.")
-        rows, masks = self._checked(observations, action_masks)
-        choices = self.actor.choose(rows, masks, self._rng if self.sample else None)
-        return self.actor.head.decode(choices)
-
     def in_batch(self, count: int) -> BatchPlayer:
-        """This policy in `count` platoon games at once."""
-        return _TrainedBatch(self, count)
+        """This policy in `count` games at once."""
+        is_discrete = isinstance(self.action_space, spaces.Discrete)
+        return (_DiscreteBatch if is_discrete else _TrainedBatch)(self, count)
 
     @torch.no_grad()
     def probabilities(self, observation: Any, action_mask: Any = None) -> np.ndarray:
@@ -98,9 +92,52 @@ class TrainedPolicy:
         )
 
 
+class _RowStreams:
+    """Stands in for one generator where a head draws, and gives each row its own game's draws."""
+
+    def __init__(self, streams: Sequence[np.random.Generator]) -> None:
+        self._streams = streams
+
+    def random(self, count: int, dtype: Any) -> np.ndarray:
+        return np.concatenate([one.random(1, dtype) for one in self._streams])
+
+    def standard_normal(self, shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+        return np.stack([one.standard_normal(shape[1:], dtype) for one in self._streams])
+
+
 class _TrainedBatch:
     def __init__(self, policy: TrainedPolicy, count: int) -> None:
         self._policy, self._memory = policy, policy.actor.new_memory(count)
+        self._streams: dict[int, np.random.Generator] = {}
+
+    def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
+        self._memory.restart(games)
+        self._streams |= zip(games.tolist(), map(_generator, seeds), strict=True)
+
+    def act(
+        self, games: np.ndarray, observations: np.ndarray, masks: Any, rewards: np.ndarray
+    ) -> np.ndarray:
+        actor, (inputs, masks) = self._policy.actor, self._inputs(games, observations, masks)
+        rng: Any = _RowStreams([self._streams[game] for game in games.tolist()])
+        return as_rows(
+            actor.head.decode(actor.choose(inputs, masks, rng if self._policy.sample else None))
+        )
+
+    def _inputs(self, games: np.ndarray, observations: np.ndarray, masks: Any) -> tuple[Any, Any]:
+        policy = self._policy
+        if isinstance(policy.observation_space, spaces.Box) and observations.dtype != object:
+            rows = observations.reshape(len(games), -1)
+        else:
+            rows = np.concatenate([policy._row(one) for one in observations])
+        rows, masks = policy._checked(rows, masks)
+        return self._memory.recall(games, rows), masks
+
+
+class _DiscreteBatch(_TrainedBatch):
+    """Draws ahead, and leaves out the games in which only one move is allowed."""
+
+    def __init__(self, policy: TrainedPolicy, count: int) -> None:
+        super().__init__(policy, count)
         self._draws = Draws(count, _generator, lambda rng, n: rng.random(n, np.float32))
 
     def reset(self, games: np.ndarray, seeds: Sequence[int]) -> None:
@@ -110,14 +147,15 @@ class _TrainedBatch:
 
     @torch.no_grad()
     def act(
-        self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
+        self, games: np.ndarray, observations: np.ndarray, masks: Any, rewards: np.ndarray
     ) -> np.ndarray:
-        policy, actor = self._policy, self._policy.actor
-        inputs = self._memory.recall(games, policy._checked(observations, masks)[0])
-        draws = self._draws.take(games).astype(np.float32) if policy.sample else None
-        moves, rows = np.zeros(len(games), int), has_choice(masks)
+        actor, (inputs, masks) = self._policy.actor, self._inputs(games, observations, masks)
+        draws = self._draws.take(games).astype(np.float32) if self._policy.sample else None
+        masks = np.ones((len(games), actor.head.size), bool) if masks is None else masks
+        moves, rows = masks.argmax(1), np.flatnonzero(masks.sum(1) != 1)
         if rows.size:
-            logits = actor(torch.as_tensor(inputs[rows], device=next(actor.parameters()).device))
+            device = next(actor.parameters()).device
+            logits = actor(*(torch.as_tensor(x[rows], device=device) for x in (inputs, masks)))
             choices = logits.argmax(1) if draws is None else drawn_choices(logits, draws[rows])
             moves[rows] = choices.cpu().numpy()
-        return moves
+        return actor.head.decode(moves)

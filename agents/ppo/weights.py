@@ -10,8 +10,9 @@ from typing import Any
 
 import torch
 
-from gymport.adapters.common.files import replacing
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.files import replacing
+from gymport.common.formats import check_format
 
 from .networks import Actor
 from .policy import TrainedPolicy
@@ -71,11 +72,7 @@ def read_weights(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise refusal from error
     if not isinstance(contents, dict):
         raise refusal
-    if contents.get("format_version", 0) > FORMAT_VERSION:
-        raise UsageError(
-            f"{path} has format {contents['format_version']}, and this gymport reads up to "
-            f"{FORMAT_VERSION}. Upgrade gymport."
-        )
+    check_format(path, contents.get("format_version", 0), FORMAT_VERSION)
     return contents
 
 
@@ -93,16 +90,19 @@ def build_actor(blueprint: dict[str, Any], state: dict[str, Any], source: object
 
 
 def stored_policy(
-    contents: dict[str, Any], source: object, role: str | None = None
+    contents: dict[str, Any], source: object, role: str | None = None, any_seat: bool = False
 ) -> TrainedPolicy:
-    """The policy for `role`, or the first. One trained outside the game can be its defender."""
+    """The policy for `role`, or the first.
+
+    One that was trained in no role can be the platoon's defender, or with `any_seat` anyone.
+    """
     if "policies" not in contents:
         raise UsageError(
             f"{source} does not say what shape its network has. Load it with "
             "PPO_Agent(env, config).load_weights(path)."
         )
     policies = contents["policies"]
-    if role is None or (role == "defender" and SOLO in policies):
+    if role is None or ((any_seat or role == "defender") and SOLO in policies):
         role = next(iter(policies))
     if role not in policies:
         raise UsageError(f"{source} holds no {role}, only a trained {' and '.join(policies)}.")

@@ -1,4 +1,4 @@
-"""Trained best responses in the platoon game: a bound on exploitability, and PSRO."""
+"""Trained best responses in a game of two sides: a bound on exploitability, and PSRO."""
 
 from .exploit import ExploitReport, exploit
 from .psro import PsroResult, psro, resume_psro

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
-from gymport.envs.platoon.settings import PlatoonSettings
+from gymport.common.policy import Policy
 from gymport.envs.platoon.views import AGENTS
 
+from ..games.opening import Game
 from ..ppo import PPOConfig
 from ..progress import progress_bar
 
@@ -25,7 +25,7 @@ def trial_seed(seed: int, stage: int) -> int:
 
 def train_response(
     path: Path,
-    settings: PlatoonSettings,
+    settings: Game,
     role: str,
     opponent: Policy,
     config: PPOConfig,
@@ -39,13 +39,11 @@ def train_response(
     """
     import torch
 
-    from gymport.envs.platoon.vector import PlatoonVectorGame
-
     from ..ppo.learner import Learner
     from ..ppo.policy import TrainedPolicy
     from ..ppo.rollouts import Collector, first_episodes
     from ..ppo.weights import read_weights, save_policies, stored_policy
-    from ..training.seats import PolicyOpponents, SeatBatch
+    from ..training.teams import side_batch
 
     if path.exists():
         return
@@ -54,10 +52,8 @@ def train_response(
     with ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(config.num_threads)
-        games = PlatoonVectorGame(settings.id, count, settings.config, autoreset_mode="Disabled")
-        envs = stack.enter_context(
-            closing(SeatBatch(games, role, PolicyOpponents(opponent, count)))
-        )
+        envs = stack.enter_context(closing(side_batch(settings, role, count, config.memory)))
+        envs.face(opponent)
         learner = Learner(envs.observation_space, envs.action_space, config, int(streams[0]))
         if start is not None:
             earlier = read_weights(start)
@@ -68,7 +64,7 @@ def train_response(
             learner.learn(collector.collect()[0], remaining=1 - update / updates)
 
         def earns(sample: bool) -> float:
-            length = settings.episode_length
+            length = envs.most_steps
             return sum(first_episodes(envs, learner.actor, int(streams[0]), sample, length).returns)
 
         # A move that costs little to put off may never be the likeliest, and so never be made.

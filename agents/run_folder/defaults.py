@@ -6,6 +6,7 @@ from typing import Any
 
 from gymport.envs.cloud.phases import LAST_PHASE
 
+from ..games.opening import Game, OwnGame
 from ..ppo import PPOConfig
 
 # From this phase on, the curriculum of CloudArena-v1 makes a share of its episodes boss fights.
@@ -57,6 +58,14 @@ _DEFENSE = _VULNERABILITIES | {
     "entropy_coef": 0.04,
     "entropy_coef_decay": 0.995,
 }
+# A user's game is stepped in Python, so it gets fewer and smaller batches.
+_IN_PYTHON = {
+    "num_trajectories": 64,
+    "num_steps_trajectory": 32,
+    "num_minibatches": 4,
+    "num_episodes_validate": 20,
+    "steps": 200_000,
+}
 # Platoon-v6 goes on improving for this long.
 _LONG_RUN = {"steps": 20_000_000, "entropy_coef_decay": 0.9992, "num_episodes_validate": 2048}
 _TUNED: dict[str, Settings] = {
@@ -87,6 +96,7 @@ _TUNED: dict[str, Settings] = {
     },
     "PlatoonDefense-v0": _DEFENSE,
     "PlatoonDefense-v1": _DEFENSE,
+    "PlatoonDefense-v2": _DEFENSE,
     "GridReach-v0": _BATCHED | {"num_trajectories": 128, "steps": 500_000},
     # On v0's observation, the most likely action analyses the same resources until time runs out.
     "CloudArena-v0": _CLOUD
@@ -127,26 +137,44 @@ def tuned_settings(
     return _TUNED.get(core_id, {})
 
 
+def seat_settings(game: Game, role: str | None, self_play: bool) -> Settings:
+    """PPO settings for a side of a game. Without a role, they are those of self-play."""
+    if not isinstance(game, OwnGame):
+        return tuned_settings(game.id, game.config, role, self_play)
+    if game.settings is None or not all(
+        game.keeps(one, "observation") and game.keeps(one, "action")
+        for one in ([role] if role else game.sides)
+    ):
+        return _IN_PYTHON | {"sample_actions": self_play}
+    return seat_settings(game.settings, role, self_play) | _IN_PYTHON
+
+
+def own_settings(env: Mapping[str, Any]) -> Settings:
+    return {name: value for name, value in env.items() if name not in _GYMNASIUM_SETTINGS}
+
+
 def _vehicle_slots(core_id: str, env: Mapping[str, Any], role: str | None) -> Settings:
-    from gymport.envs.platoon.layout import observation_blocks
+    from gymport.envs.platoon.layout import blocks_of
     from gymport.envs.platoon.settings import platoon_settings
 
-    own = {name: value for name, value in env.items() if name not in _GYMNASIUM_SETTINGS}
-    rules = platoon_settings(core_id, **own).rules
+    rules = platoon_settings(core_id, own_settings(env)).rules
     if role == "attacker":
         widths = [1, rules.slots, rules.slots]
     else:
-        blocks = observation_blocks(rules.level, rules.vehicles, rules.slots)
+        blocks = blocks_of(rules)
         widths = [size // rules.vehicles for name, size in blocks.items() if name != "clock"]
     parts = rules.slots if rules.slots > 1 else 0
     return {"num_slots": rules.vehicles, "slot_blocks": widths, "slot_parts": parts}
 
 
-def seat_config(config: PPOConfig, core_id: Any, env: Mapping[str, Any], role: str) -> PPOConfig:
+def seat_config(config: PPOConfig, game: Game, role: str) -> PPOConfig:
     """Self-play has one config, whose sizes and slots describe the defender."""
     if role == "defender":
         return config
-    slots = _vehicle_slots(core_id, env, role) if config.num_slots else {}
+    platoon = game.settings if isinstance(game, OwnGame) else game
+    slots: Settings = {"num_slots": 0, "slot_blocks": ()}
+    if config.num_slots and platoon is not None:
+        slots = _vehicle_slots(platoon.id, platoon.config, role)
     if not config.slot_parts:
         slots["slot_parts"] = 0
     return replace(config, state_size=None, num_actions=None, **slots)

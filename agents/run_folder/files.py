@@ -3,14 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gymport.adapters.common.files import claim_folder, replacing
-from gymport.envs.errors import UsageError, WriteFailed, require
+from gymport.common.errors import UsageError, require
+from gymport.common.files import claim_folder, replacing
 
+from ..folder_claims import Claim
 from .defaults import judged_env_settings
 from .plan import Plan
 from .relocation import names_files, relocated
@@ -18,8 +17,9 @@ from .relocation import names_files, relocated
 if TYPE_CHECKING:
     from ..ppo.policy import TrainedPolicy
 
-CONFIG, BEST, LAST, LOCK = "config.json", "best.pt", "last.pt", ".lock"
-_DRAFT = re.compile(r"\.(config|progress|learning_curve|best|last)\.[0-9a-f]{8}\.\w+")
+CONFIG, BEST, LAST = "config.json", "best.pt", "last.pt"
+_CLAIM = Claim(r"config\.json|progress\.csv|learning_curve\.png|best\.pt|last\.pt")
+writing = _CLAIM.writing
 
 
 def is_run_folder(path: str | os.PathLike[str]) -> bool:
@@ -57,8 +57,13 @@ def run_env(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any], str | No
     return plan.target, judged_env_settings(plan.core_id, plan.env), role
 
 
-def load_trained_policy(path: str | os.PathLike[str], role: str | None = None) -> "TrainedPolicy":
-    """The best policy of a run folder, or the one in a weight file. `role` picks a seat."""
+def load_trained_policy(
+    path: str | os.PathLike[str], role: str | None = None, *, any_seat: bool = False
+) -> "TrainedPolicy":
+    """The best policy of a run folder, or the one in a weight file. `role` picks a seat.
+
+    With `any_seat`, a policy that was trained in no role may take either.
+    """
     require("torch", "torch")
     from ..ppo.weights import read_weights, stored_policy
 
@@ -68,7 +73,7 @@ def load_trained_policy(path: str | os.PathLike[str], role: str | None = None) -
         file /= BEST
         if not file.is_file():
             raise UsageError(f"{path} has no {BEST} yet. Let it train, or resume it.")
-    return stored_policy(read_weights(file), path, role)
+    return stored_policy(read_weights(file), path, role, any_seat)
 
 
 def fresh_folder(target: str) -> Path:
@@ -80,32 +85,4 @@ def fresh_folder(target: str) -> Path:
 def require_unused(folder: Path) -> None:
     if is_run_folder(folder):
         raise UsageError(f"{folder} already holds a run. Add --resume, or choose another --out.")
-    if folder.is_file() or (folder.is_dir() and not all(map(_is_litter, folder.iterdir()))):
-        raise UsageError(f"{folder} exists and is not an empty folder. Choose another --out.")
-
-
-def _is_litter(path: Path) -> bool:
-    """What a run leaves if it is killed before its first file is complete."""
-    return path.name == LOCK or bool(_DRAFT.fullmatch(path.name))
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    """Hold the folder against other runs. The system frees it when the process dies."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise UsageError(f"Another run is writing to {folder}. Let it finish first.") from error
-    except OSError as error:
-        raise WriteFailed.at(folder, error) from error
-    try:
-        for path in folder.iterdir():
-            if _DRAFT.fullmatch(path.name):
-                path.unlink()
-        yield
-    finally:
-        lock.release()
+    _CLAIM.require_empty(folder)

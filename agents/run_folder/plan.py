@@ -10,19 +10,20 @@ from typing import Any
 
 import gymnasium
 
-from gymport.adapters.common.policy import Policy, weighted_mix
 from gymport.adapters.gym.ids import find_id, old_id
 from gymport.adapters.targets import names_code
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.settings import GAME_IDS
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError
+from gymport.common.formats import check_format
+from gymport.common.policy import Policy, weighted_mix
+from gymport.common.sides import ROLES
 from gymport.envs.registry import LISTINGS
-from gymport.envs.settings import one_of, whole_number
 
+from ..games.opening import Game, name_of_game, open_game
 from ..ppo import PPOConfig
-from .defaults import default_env_settings, tuned_settings
+from .defaults import default_env_settings, own_settings, seat_settings, tuned_settings
 
 FORMAT_VERSION = 3
-ROLES = ("defender", "attacker")
 _LIVE_PREFIX = "a policy given in Python: "
 
 # A name, or a mix as a list of [name, chance].
@@ -72,7 +73,7 @@ class Plan:
         return core_id(self.target)
 
     def to_json(self) -> str:
-        env = {name: _storable(name, value) for name, value in self.env.items()}
+        env = storable_settings(self.env)
         return json.dumps(
             {"format_version": FORMAT_VERSION} | asdict(self) | {"env": env}, indent=2
         )
@@ -81,15 +82,11 @@ class Plan:
     def from_json(cls, text: str) -> "Plan":
         stored = json.loads(text)
         version = stored.pop("format_version")
-        if version > FORMAT_VERSION:
-            raise UsageError(
-                f"This run folder has format {version}, and this gymport reads up to "
-                f"{FORMAT_VERSION}. Upgrade gymport."
-            )
+        check_format("This run folder", version, FORMAT_VERSION)
         if version == 1 and old_id(stored["target"]):
             # Such an id then meant its successor: a run on Ant-v2 saw the 27 numbers of Ant-v4.
             stored["target"] = find_id(stored["target"]) or stored["target"]
-        env = {name: _restored(value) for name, value in stored["env"].items()}
+        env = restored_settings(stored["env"])
         return cls(**stored | {"env": env, "ppo": PPOConfig.from_settings(stored["ppo"])})
 
 
@@ -99,8 +96,13 @@ def core_id(target: str) -> str | None:
     return (LISTINGS[name].alias_of or name) if name in LISTINGS else None
 
 
+def game_of(target: str, env: Mapping[str, Any]) -> Game:
+    """The game of a run in a seat. The platoon's own takes Gymnasium's arguments apart."""
+    return open_game(target, own_settings(env) if core_id(target) else env)
+
+
 def make_plan(
-    target: str,
+    target: Any,
     env_settings: Mapping[str, Any],
     config: Mapping[str, Any],
     seed: int,
@@ -113,14 +115,18 @@ def make_plan(
     opponent = None if opponent is None else _stored_opponent(opponent)
     if self_play and (role or opponent):
         raise UsageError("Self-play trains both seats, so it takes no role and no opponent.")
-    if (role or opponent or self_play) and core_id(target) not in GAME_IDS:
-        raise UsageError(f"Only the platoon game has seats: {', '.join(GAME_IDS)}. Not {target}.")
+    if not isinstance(target, str):
+        target, role = name_of_game(target), role or (None if self_play else "defender")
     if role or opponent:
         role, opponent = role or "defender", opponent or "uniform"
     env = default_env_settings(core_id(target)) | dict(env_settings)
     if env.get("data_dir") is not None and core_id(target):
         env["data_dir"] = os.path.abspath(str(env["data_dir"]))
-    ppo = PPOConfig.from_settings(tuned_settings(core_id(target), env, role, self_play), config)
+    if role or self_play:
+        tuned = seat_settings(game_of(target, env), role, self_play)
+    else:
+        tuned = tuned_settings(core_id(target), env, None, False)
+    ppo = PPOConfig.from_settings(tuned, config)
     if ppo.num_episodes_train and "steps" not in config:
         steps = ppo.num_episodes_train * ppo.num_steps_trajectory
         ppo = PPOConfig.from_settings(asdict(ppo), {"steps": steps})
@@ -150,12 +156,19 @@ def _name_of(policy: Any) -> str:
 
 def _anchored(name: str) -> str:
     if names_code(name):
-        source = name.rpartition(":")[0]
-        return os.path.abspath(source) + name[len(source) :] if source.endswith(".py") else name
+        return name_of_game(name)
     is_file = os.path.isfile(name) or any(
         os.path.isfile(os.path.join(name, mark)) for mark in ("config.json", "mixture.json")
     )
     return os.path.abspath(name) if is_file and name not in gymnasium.registry else name
+
+
+def storable_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _storable(name, value) for name, value in settings.items()}
+
+
+def restored_settings(stored: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _restored(value) for name, value in stored.items()}
 
 
 def _storable(name: str, value: Any) -> Any:

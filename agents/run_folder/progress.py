@@ -1,13 +1,13 @@
 """A run's progress.csv and its learning curve."""
 
-import csv
 from pathlib import Path
 from typing import Any
 
-from gymport.adapters.common.charts import save_learning_curve
-from gymport.adapters.common.files import replacing
-from gymport.envs.errors import UsageError
-from gymport.envs.tables import plain_name, read_table
+from gymport.common.charts import save_learning_curve
+from gymport.common.errors import UsageError
+from gymport.common.tables import plain_name, read_table
+
+from ..text_files import Verbatim, as_csv, write_text
 
 PROGRESS, CURVE = "progress.csv", "learning_curve.png"
 
@@ -26,21 +26,16 @@ def added_cells(folder: Path, rows: list[Row]) -> dict[float | None, Row]:
     if (steps := table.place("steps")) is None:
         raise UsageError(f"{table.path} has no column steps. Put it back, or move the file away.")
     lines = zip(table.numbers(steps), *map(table.cells, added.values()), strict=True)
-    return {at: dict(zip(added, cells, strict=True)) for at, *cells in lines}
+    names = list(map(Verbatim, added))
+    return {at: dict(zip(names, map(Verbatim, cells), strict=True)) for at, *cells in lines}
 
 
 def write_progress(
     folder: Path, rows: list[Row], added: dict[float | None, Row] | None = None
 ) -> None:
-    extras = [(added or {}).get(row["steps"], {}) for row in rows]
-    columns = list(dict.fromkeys(name for row in rows + extras for name in row))
-    with (
-        replacing(folder / PROGRESS) as draft,
-        draft.open("w", newline="", encoding="utf-8") as file,
-    ):
-        writer = csv.DictWriter(file, columns, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(extra | row for row, extra in zip(rows, extras, strict=True))
+    columns = dict.fromkeys(name for row in rows for name in row)
+    records = (columns | (added or {}).get(row["steps"], {}) | row for row in rows)
+    write_text(folder / PROGRESS, as_csv(records, line_end="\n"))
 
 
 def write_curve(folder: Path, rows: list[Row]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-from gymport.adapters.common.notices import notice
+from gymport.common.notices import notice
 
 from .plan import Plan, with_names
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import gymnasium
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
+from gymport.common.errors import UsageError
+from gymport.common.policy import Policy
 from gymport.envs.cloud import actions, observation, original_observation
 from gymport.envs.cloud.phases import COST_GOAL, LAST_PHASE, SECURITY_GOAL, SECURITY_PHASE
 from gymport.envs.cloud.scenarios import UNSEEN_RISK
 from gymport.envs.cloud.state import CRITICAL, LOW, SLOTS
-from gymport.envs.errors import UsageError
 
 __all__ = ["POLICIES", "RuleBasedOperator"]
 

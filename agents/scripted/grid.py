@@ -6,8 +6,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.policy import Policy
 from gymport.envs.grid.env import GridCollectEnv, GridReachEnv
 from gymport.envs.grid.layout import CAPACITY, DEPOT, DESTINATION, ITEM_VALUE, PATH, SIDE, WALLED
 from gymport.envs.grid.observations import read_collect

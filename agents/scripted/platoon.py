@@ -4,8 +4,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from gymport.adapters.common.policy import Policy
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import one_of
+from gymport.common.briefing import layers
+from gymport.common.errors import UsageError
+from gymport.common.policy import Policy
 from gymport.envs.platoon.layout import (
     ATTACK,
     DEFENSE,
@@ -14,7 +16,6 @@ from gymport.envs.platoon.layout import (
     VULNERABILITIES,
 )
 from gymport.envs.platoon.settings import LEVELS, PlatoonSettings
-from gymport.envs.settings import one_of
 
 from .platoon_listener import Listener
 from .platoon_policies import (
@@ -29,6 +30,7 @@ from .platoon_policies import (
     PatrolInTurns,
     RandomChoice,
     SoftGreedy,
+    WaryPatrol,
 )
 
 __all__ = ["ATTACKERS", "DEFENDERS", "names_for", "settings_of"]
@@ -36,11 +38,20 @@ __all__ = ["ATTACKERS", "DEFENDERS", "names_for", "settings_of"]
 
 def settings_of(env: Any) -> PlatoonSettings:
     """From a platoon env, game or seat, however it is wrapped, or from the settings themselves."""
-    unwrapped = getattr(env, "unwrapped", env)
-    settings = getattr(unwrapped, "settings", unwrapped)
-    if not isinstance(settings, PlatoonSettings):
-        raise UsageError(f"The scripted platoon policies need a platoon env, not {env}.")
-    return settings
+    for layer in layers(env):
+        settings = getattr(layer, "__dict__", {}).get("settings", layer)
+        if isinstance(settings, PlatoonSettings):
+            return settings
+    raise UsageError(f"The scripted platoon policies need a platoon env, not {env}.")
+
+
+def is_platoon(env: Any) -> bool:
+    """Whether this is a platoon env, game or seat, or the settings of one."""
+    try:
+        settings_of(env)
+    except UsageError:
+        return False
+    return True
 
 
 class Factory:
@@ -61,6 +72,8 @@ class Factory:
 
 
 def _patrol(settings: PlatoonSettings) -> Policy:
+    if settings.rules.alarms_at >= 0:
+        return WaryPatrol(settings)
     return Patrol(settings) if settings.rules.level == DEFENSE else PatrolInTurns(settings)
 
 

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.layout import FATAL_RISK
+from gymport.common.errors import UsageError
+from gymport.envs.platoon.layout import FATAL_RISK, Rules
 from gymport.envs.platoon.settings import PlatoonSettings
 from gymport.envs.platoon.views import DEFENDER, observation_spaces
 
-from ..batching import BatchPlayer, has_choice
+from ..batching import BatchPlayer
+
+# The share of looks that are taken to meet a compromised vehicle.
+_COMPROMISED_SHARE = 0.15
 
 
 def severity_chances(severities: np.ndarray, probs: np.ndarray, limit: int) -> np.ndarray:
@@ -35,9 +38,25 @@ def unsettled(probs: np.ndarray) -> np.ndarray:
     return np.asarray(((probs > 0) & (probs < 1)).any(-1))
 
 
+def alarm_belief(rules: Rules, observation: np.ndarray) -> np.ndarray:
+    """For each vehicle, the chance that its alarms are true, by Bayes. It is 1 without any."""
+    if rules.alarms_at < 0:
+        return np.ones((*observation.shape[:-1], rules.vehicles))
+    alarms = observation[..., rules.alarms_at : rules.clock_at]
+    true = _COMPROMISED_SHARE * (1 - rules.miss_rate) ** alarms + 1e-12
+    false = (1 - _COMPROMISED_SHARE) * rules.false_alarm_rate**alarms
+    return np.where(alarms > 0, true / (true + false), 1)
+
+
 def best_action(scores: np.ndarray) -> np.ndarray:
     """The action after no-op with the highest score, or no-op if none is above 0."""
     return (scores.argmax(-1) + 1) * (scores.max(-1) > 0)
+
+
+def idle_attacks(rules: Rules, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The attacker's moves as they are between attacks, and the rows in which one is due."""
+    several = (rules.attack_budget,) * (rules.attack_budget > 1)
+    return np.zeros((len(observations), *several), int), np.flatnonzero(observations[:, -2])
 
 
 class Scripted:
@@ -50,8 +69,9 @@ class Scripted:
         self._game = f"{settings.id} with {settings.num_vehicles} vehicles"
         self._shape = observation_spaces(self.rules)[self.role].shape
 
-    def __call__(self, observation: Any) -> int:
-        return int(self.choose(self.checked(observation)))
+    def __call__(self, observation: Any) -> Any:
+        move = self.choose(self.checked(observation))
+        return move if np.ndim(move) else int(move)
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -109,7 +129,9 @@ class _ForgetfulBatch:
         self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
         self._policy.checked(observations[0])
-        moves, rows = np.zeros(len(games), int), has_choice(masks)
+        if self._policy.role == DEFENDER:
+            return self._policy.choose(observations)
+        moves, rows = idle_attacks(self._policy.rules, observations)
         if rows.size:
             moves[rows] = self._policy.choose(observations[rows])
         return moves

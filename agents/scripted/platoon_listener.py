@@ -15,7 +15,7 @@ __all__ = ["Listener"]
 
 class Listener(Remembering):
     """Admits vehicles on trust. When its reward shows harm, it expels the likeliest culprit, and
-    learns from the next reward whether it was right. In v1 the rewards tell it nothing."""
+    learns from the next reward whether it was right. From v1 on they tell it nothing."""
 
     def __init__(self, settings: PlatoonSettings, trust: float = 3.5) -> None:
         super().__init__(settings)
@@ -58,7 +58,7 @@ class Listener(Remembering):
         before, now = (defender_blocks(rules, one) for one in (memory["observation"], observations))
         toggled = memory["action"][:, None] == np.arange(1, rules.vehicles + 1)
         inside = (before.members == 1) ^ toggled
-        lost = inside.sum(-1) - rewards * rules.vehicles
+        lost = (inside.sum(-1) - rewards * rules.vehicles) * (not rules.hides_harm)
         harm = np.rint(lost / (rules.severity_cost or np.inf)).astype(int)
         unexplained = np.maximum(harm - (traced * inside).sum(-1), 0)
         rise = (unexplained - memory["unexplained"])[:, None]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.briefing import Briefing
 from gymport.envs.platoon.layout import (
     ATTACK,
     CYCLING,
@@ -18,8 +19,16 @@ from gymport.envs.platoon.layout import (
 from gymport.envs.platoon.settings import PlatoonSettings
 from gymport.envs.platoon.views import ATTACKER
 
-from ..batching import BatchPlayer, Draws, drawn_index, has_choice
-from .platoon_base import Remembering, Scripted, best_action, fatal_chance, unsettled
+from ..batching import BatchPlayer, Draws, OneByOne, drawn_index
+from .platoon_base import (
+    Remembering,
+    Scripted,
+    alarm_belief,
+    best_action,
+    fatal_chance,
+    idle_attacks,
+    unsettled,
+)
 
 __all__ = [
     "AdmitAll",
@@ -33,6 +42,7 @@ __all__ = [
     "PatrolInTurns",
     "RandomChoice",
     "SoftGreedy",
+    "WaryPatrol",
     "best_action",
     "fatal_chance",
     "unsettled",
@@ -41,6 +51,8 @@ __all__ = [
 # A breach is taken to cost as much as this many steps of one member's pay.
 _BREACH_COST = 8
 _TUNED_VEHICLES = 10
+_BLIND_TRUST = 1.1  # The highest expected cost that pays without a detector.
+_SURE = 0.95  # An alarm that is less likely than this to be true is worth another look.
 
 
 def harm_weight(rules: Rules) -> float:
@@ -83,8 +95,11 @@ class Noop(Scripted):
 class RandomChoice:
     """Any allowed action, each as likely."""
 
+    _moves = 1  # Older pickles lack it.
+
     def __init__(self, settings: PlatoonSettings, attacks: bool) -> None:
         self._count = settings.num_vehicles if attacks else settings.action_count
+        self._moves = settings.rules.attack_budget if attacks else 1
         self._stream = (0x706C, int(attacks))
         self._rng = np.random.default_rng()
 
@@ -92,11 +107,15 @@ class RandomChoice:
         if seed is not None:
             self._rng = self._generator(seed)
 
-    def __call__(self, observation: Any, action_mask: Any = None) -> int:
-        allowed = range(self._count) if action_mask is None else np.flatnonzero(action_mask)
-        return int(allowed[self._rng.integers(len(allowed))])
+    def __call__(self, observation: Any, action_mask: Any = None) -> Any:
+        masks = np.ones(self._moves * self._count) if action_mask is None else action_mask
+        options = map(np.flatnonzero, np.reshape(masks, (self._moves, -1)))
+        moves = [int(allowed[self._rng.integers(len(allowed))]) for allowed in options]
+        return np.array(moves) if self._moves > 1 else moves[0]
 
-    def in_batch(self, count: int) -> BatchPlayer:
+    def in_batch(self, count: int, briefing: Briefing | None = None) -> BatchPlayer:
+        if self._moves > 1 or (briefing is not None and not briefing.is_native):
+            return OneByOne.copies(self, count)
         return _RandomBatch(self, count)
 
     def _generator(self, seed: int) -> np.random.Generator:
@@ -115,7 +134,8 @@ class _RandomBatch:
     def act(
         self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
-        moves, rows = np.zeros(len(games), int), has_choice(masks)
+        # A platoon's mask allows either every move or only the first.
+        moves, rows = np.zeros(len(games), int), np.flatnonzero(masks[:, -1])
         moves[rows] = self._draws.take(games[rows])
         return moves
 
@@ -164,7 +184,8 @@ class AdmitMonitored(_Watching):
     ) -> np.ndarray:
         members, severities, probs = defender_blocks(self.rules, observations)
         time, seen_at = self._begin_step(severities, memory), memory["seen_at"]
-        outside, safe, current = members == 0, severities.sum(-1) < FATAL_RISK, seen_at >= 0
+        outside, safe = members == 0, severities.sum(-1) < FATAL_RISK
+        current = (seen_at >= 0) & (alarm_belief(self.rules, observations) >= _SURE)
         takes_turns = self.rules.level == VULNERABILITIES
         looking = takes_turns & (time[:, 0] % 2 == 1)
         admissions = looks = np.zeros(len(observations), int)
@@ -235,6 +256,39 @@ class Patrol(Scripted):
         return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
 
 
+class WaryPatrol(Scripted):
+    """Patrol for a detector that errs. It weighs each alarm by the chance that it is true, looks
+    again where it is unsure, and trusts less as the detector gets worse."""
+
+    def __init__(self, settings: PlatoonSettings, trust: float = 2.9, watch: float = 1.0) -> None:
+        super().__init__(settings)
+        rules = self.rules
+        # What a look tells: 1 if it never errs, and 0 if alarms are as likely for a sound vehicle.
+        self._insight = max(1 - rules.miss_rate - rules.false_alarm_rate, 0)
+        self._crowding = max(1, rules.vehicles / _TUNED_VEHICLES)
+        self.trust = (_BLIND_TRUST + (trust - _BLIND_TRUST) * self._insight) / self._crowding**0.5
+        self.watch = watch
+
+    def choose(self, observation: np.ndarray) -> np.ndarray:
+        rules, weight = self.rules, harm_weight(self.rules)
+        members, severities, probs = defender_blocks(rules, observation)
+        doubt = observation[..., rules.doubt_at : rules.alarms_at]
+        inside, open_to_attack = members == 1, unsettled(probs)
+        belief = alarm_belief(rules, observation)
+        unsure = belief < _SURE
+        cost = weight * (severities * probs).sum(-1)
+        worst_cost = weight * (severities * (probs > 0)).sum(-1)
+
+        trusted = cost <= self.trust
+        expel = ~open_to_attack * (belief * cost - 1) * 10
+        admit = np.where(open_to_attack, trusted * (1 - doubt * cost), ~unsure * (1.01 - cost))
+        stake = np.where(inside, self.watch * cost * (worst_cost > 1), 0.1 / (1 + cost))
+        again = np.where(inside, belief * cost, 0.3 * (1 - belief))
+        worth = np.where(unsure, again, open_to_attack * doubt * stake * self._crowding)
+        monitor = worth * self._insight - 0.1 * rules.look_cost
+        return best_action(np.concatenate((np.where(inside, expel, admit), monitor), -1))
+
+
 class PatrolInTurns(_Watching):
     """Patrol for v5, where every other step monitors and the policy has to remember its doubts."""
 
@@ -259,7 +313,7 @@ class PatrolInTurns(_Watching):
 
 
 class Greedy(Scripted):
-    """Attacks the member whose attack is expected to do most harm."""
+    """Attacks the members whose attack is expected to do most harm."""
 
     role = ATTACKER
 
@@ -269,7 +323,10 @@ class Greedy(Scripted):
             # Only the end of the episode hurts, and attacking an outsider may prove it safe.
             return (members * (1 + fatal_chance(values, probs))).argmax(-1)
         harm = unsettled(probs) * (np.abs(values) * probs).sum(-1)
-        return np.where(members == 1, harm, harm * 1e-3).argmax(-1)
+        scores, budget = np.where(members == 1, harm, harm * 1e-3), self.rules.attack_budget
+        return (
+            scores.argmax(-1) if budget == 1 else np.argsort(-scores, kind="stable")[..., :budget]
+        )
 
 
 class SoftGreedy(Scripted):
@@ -298,8 +355,16 @@ class SoftGreedy(Scripted):
         return weights / weights.sum(-1, keepdims=True)
 
     def choose(self, observation: np.ndarray) -> np.ndarray:
-        draws = self._rng.random(observation.shape[:-1])
-        return drawn_index(self.probabilities(observation), draws) * (observation[..., -2] == 1)
+        draws = self._rng.random((*observation.shape[:-1], self.rules.attack_budget))
+        return (self._targets(observation, draws).T * (observation[..., -2] == 1).T).T
+
+    def _targets(self, observation: np.ndarray, draws: np.ndarray) -> np.ndarray:
+        """A different vehicle for each draw along the last axis."""
+        chances, targets = self.probabilities(observation), []
+        for draw in np.moveaxis(draws, -1, 0):
+            targets.append(drawn_index(chances, draw))
+            chances = chances * (np.arange(self.rules.vehicles) != targets[-1][..., None])
+        return np.stack(targets, -1) if len(targets) > 1 else targets[0]
 
     def in_batch(self, count: int) -> BatchPlayer:
         return _SoftGreedyBatch(self, count)
@@ -319,7 +384,9 @@ class _SoftGreedyBatch:
         self, games: np.ndarray, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
         self._policy.checked(observations[0])
-        moves, rows, draws = np.zeros(len(games), int), has_choice(masks), self._draws.take(games)
+        rules = self._policy.rules
+        moves, rows = idle_attacks(rules, observations)
+        draws = np.column_stack([self._draws.take(games) for _ in range(rules.attack_budget)])
         if rows.size:
-            moves[rows] = drawn_index(self._policy.probabilities(observations[rows]), draws[rows])
+            moves[rows] = self._policy._targets(observations[rows], draws[rows])
         return moves

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.arguments import one_of
 from gymport.envs.platoon.settings import PlatoonSettings
 from gymport.envs.platoon.views import AGENTS, ATTACKER, DEFENDER
-from gymport.envs.settings import one_of
 
 from ..progress import progress_bar
 from .instance import SOLVABLE_ID, Instance, draw_instance

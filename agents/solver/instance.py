@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
 from gymport.envs.platoon import views
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.layout import ATTACK, attacker_blocks, defender_blocks, new_state
 from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
-from gymport.envs.settings import whole_number
 
 SOLVABLE_ID = "Platoon-v3"
 MAX_STATES = 3_000_000

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.settings import PlatoonSettings
 from gymport.envs.platoon.views import AGENTS, ATTACKER
-from gymport.envs.settings import whole_number
 
 from ..batching import BatchPlayer, Draws, drawn_index
 from .instance import Instance, same_game

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.files import replacing
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.settings import PlatoonSettings, platoon_settings
-from gymport.envs.settings import real_number
+from gymport.common.arguments import real_number
+from gymport.common.errors import UsageError
+from gymport.common.files import replacing
+from gymport.common.formats import NewerFormat, check_format
+from gymport.envs.platoon.settings import PlatoonSettings, is_task, platoon_settings
 
 from .equilibrium import Solution
 from .instance import MAX_STATES, Instance, check_solvable, same_game
@@ -28,10 +29,6 @@ _MAX_UNPACKED_BYTES = MAX_STATES * 16 * 8
 _FLAWS = (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 FilePath = str | os.PathLike[str]
-
-
-class _NewerFormat(UsageError):
-    pass
 
 
 def is_solution_name(name: FilePath) -> bool:
@@ -74,15 +71,11 @@ def _opened(path: FilePath) -> Iterator[tuple[Any, PlatoonSettings, float]]:
             header = json.loads(archive["header"].item())
             if header["format"] != FORMAT:
                 raise ValueError("it is of another format")
-            if header["format_version"] > FORMAT_VERSION:
-                raise _NewerFormat(
-                    f"{path} has format version {header['format_version']}, and this gymport "
-                    f"reads up to {FORMAT_VERSION}. Upgrade gymport."
-                )
+            check_format(path, header["format_version"], FORMAT_VERSION)
             settings = platoon_settings(header["game"], header["env_config"])
             check_solvable(settings)
             yield archive, settings, real_number("value", header["value"])
-    except _NewerFormat:
+    except NewerFormat:
         raise
     except _FLAWS as error:
         raise UsageError(
@@ -107,6 +100,10 @@ def load_equilibrium_policy(path: FilePath, role: str) -> TablePolicy:
     return load_solution(path).policy(role)
 
 
+def _is_same(id: str, settings: PlatoonSettings) -> bool:
+    return is_task(id) and platoon_settings(id).id == settings.id
+
+
 def settings_for(
     id: str | None, env_config: Mapping[str, Any], policies: Iterable[str] = ()
 ) -> PlatoonSettings | None:
@@ -117,7 +114,7 @@ def settings_for(
         with _opened(name) as (_, settings, _):
             pass
         asked = platoon_settings(settings.id, settings.config, **env_config)
-        if id is not None and not is_solution_name(id) and platoon_settings(id).id != settings.id:
+        if id is not None and not is_solution_name(id) and not _is_same(id, settings):
             raise UsageError(f"{name} is a solution of {settings.id}, so it cannot play {id}.")
         if not (same_game(asked, settings) and same_game(solved or settings, settings)):
             raise UsageError(

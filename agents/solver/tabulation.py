@@ -5,12 +5,13 @@ import inspect
 
 import numpy as np
 
-from gymport.adapters.common.policy import Player, Policy
+from gymport.common.errors import UsageError
+from gymport.common.policy import Player, Policy
 from gymport.envs.base import checked_action
-from gymport.envs.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
 from gymport.envs.platoon.views import ATTACKER, DEFENDER
 
+from ..games.opening import briefing_of
 from ..progress import progress_bar
 from ..scripted.platoon_policies import RandomChoice
 from .instance import Instance
@@ -23,12 +24,12 @@ _TRIAL_STEPS = 2000
 class _Witness:
     """Asks a policy for the chance of each of its moves."""
 
-    def __init__(self, policy: Policy, count: int) -> None:
-        self._count = count
+    def __init__(self, policy: Policy, instance: Instance, role: str) -> None:
+        self._count = instance.action_counts[role]
         self.declares = hasattr(policy, "probabilities")
         self._asked = getattr(policy, "probabilities", policy)
         self.takes_step = self.declares and "step" in inspect.signature(self._asked).parameters
-        self._player = Player(self._asked)
+        self._player = Player(self._asked, briefing_of(instance.settings, role))
 
     def chances(self, observation: np.ndarray, step: int) -> np.ndarray:
         if self.takes_step:
@@ -60,7 +61,7 @@ def tabulate(instance: Instance, policy: Policy, role: str, progress: bool) -> n
     if isinstance(policy, RandomChoice):
         return np.broadcast_to(1 / count, (instance.steps, instance.size, count))
     Player(policy).reset(0)
-    table = _ask_everywhere(instance, _Witness(policy, count), role, progress)
+    table = _ask_everywhere(instance, _Witness(policy, instance, role), role, progress)
     _check_in_play(instance, policy, role, table)
     return table
 
@@ -84,8 +85,8 @@ def _ask_everywhere(instance: Instance, witness: _Witness, role: str, progress: 
 
 def _check_in_play(instance: Instance, policy: Policy, role: str, table: np.ndarray) -> None:
     game = PlatoonGame(instance.settings.id, instance.settings.config)
-    player, rng = Player(policy), np.random.default_rng(0)
-    witness = _Witness(policy, instance.action_counts[role])
+    player, rng = Player(policy, briefing_of(instance.settings, role)), np.random.default_rng(0)
+    witness = _Witness(policy, instance, role)
     for seed in range(max(2, _TRIAL_STEPS // instance.steps)):
         observations, infos = game.reset(seed)
         player.reset(seed)

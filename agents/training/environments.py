@@ -1,14 +1,12 @@
 """The batches of envs that a run trains and validates in."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import gymnasium
 
 from gymport.adapters.targets import make_target
-from gymport.envs.errors import UsageError
-from gymport.envs.platoon.settings import IMMEDIATE_TWINS
+from gymport.common.errors import UsageError
 from gymport.envs.registry import HAS_NATIVE_VECTORS, LISTINGS
 
 from ..evaluation import step_limit
@@ -18,9 +16,7 @@ from ..run_folder.plan import Plan
 
 
 def training_batch(plan: Plan, settings: Mapping[str, Any]) -> EnvBatch:
-    # Harm that is charged at once is easier to learn from, and the policy never sees its rewards.
-    target = IMMEDIATE_TWINS.get(plan.core_id or "", plan.target)
-    return _batch(replace(plan, target=target), settings, plan.ppo.num_trajectories)
+    return _batch(plan, settings, plan.ppo.num_trajectories)
 
 
 def validation_batch(plan: Plan) -> tuple[EnvBatch | None, int]:

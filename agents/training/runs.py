@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 
 from ..ppo import PPOConfig, read_config
 from ..run_folder.files import (
@@ -39,7 +39,7 @@ class TrainingResult:
 
 
 def train(
-    target: str,
+    target: Any,
     out: PathLike | None = None,
     *,
     steps: int | None = None,
@@ -57,6 +57,7 @@ def train(
 ) -> TrainingResult:
     """Train on an id or `file.py:Class`, as `gymport train` does.
 
+    With `role` or `self_play`, `target` is any game that `duel` takes.
     `opponent` is anything that `seat` takes: a name, a path, a callable or a mix of these.
     With `resume`, a run that is already in `out` is continued, provided that it has these settings.
     """

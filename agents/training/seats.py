@@ -5,20 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.common.policy import Policy
+from gymport.common.briefing import Briefing
+from gymport.common.policy import Policy
+from gymport.common.sides import ATTACKER, DEFENDER, other_role
+from gymport.envs.platoon.settings import PlatoonSettings
 
-from ..batching import batch_player
+from ..batching import as_rows, batch_player
+from ..games.opening import briefing_of
 from ..ppo.batches import EnvBatch, Outcome
 from ..ppo.networks import Actor
-from ..run_folder.plan import ROLES
 
 MAX_POOL_SIZE = 200
 # The games of a batch fall into this many groups, each with one opponent from the pool.
 _GROUPS = 4
-
-
-def other_role(role: str) -> str:
-    return ROLES[1 - ROLES.index(role)]
 
 
 class Opponents:
@@ -37,8 +36,8 @@ class Opponents:
 class PolicyOpponents(Opponents):
     """One policy or mixture, which is reset for each episode."""
 
-    def __init__(self, policy: Policy, count: int) -> None:
-        self._player, self._games = batch_player(policy, count), np.arange(count)
+    def __init__(self, policy: Policy, count: int, briefing: Briefing) -> None:
+        self._player, self._games = batch_player(policy, count, briefing), np.arange(count)
 
     def restart(self, games: np.ndarray) -> None:
         seeds = self.rng.integers(2**31, size=np.count_nonzero(games))
@@ -56,6 +55,8 @@ class Pool(Opponents):
         self._memory, self._games = present.new_memory(count), np.arange(count)
         self.past: list[Actor] = []
         self._playing = [present] * _GROUPS
+        sizes = [len(part) for part in np.array_split(self._games, _GROUPS)]
+        self._groups = np.repeat(np.arange(_GROUPS), sizes)
 
     def add_snapshot(self) -> None:
         if len(self.past) == MAX_POOL_SIZE:
@@ -70,23 +71,41 @@ class Pool(Opponents):
         self._memory.restart(games)
 
     def act(self, observations: np.ndarray, masks: np.ndarray, rewards: np.ndarray) -> np.ndarray:
-        inputs = self._memory.recall(self._games, observations)
-        parts = np.array_split(inputs, _GROUPS), np.array_split(masks, _GROUPS)
-        groups = zip(self._playing, *parts, strict=True)
-        return np.concatenate(
-            [actor.choose(seen, mask, self.rng) for actor, seen, mask in groups if len(seen)]
-        )
+        return self.act_in(self._games, observations, masks)
+
+    def act_in(self, games: np.ndarray, observations: np.ndarray, masks: Any) -> np.ndarray:
+        """The moves in some of the games, whose numbers are in rising order."""
+        inputs, choices = self._memory.recall(games, observations), []
+        for group, actor in enumerate(self._playing):
+            if (rows := self._groups[games] == group).any():
+                allowed = None if masks is None else masks[rows]
+                choices.append(actor.choose(inputs[rows], allowed, self.rng))
+        return as_rows(self.present.head.decode(np.concatenate(choices)))
 
 
 class SeatBatch(EnvBatch):
-    """The learner is charged for harm at once. That is the same return, and no policy in training
-    sees its rewards. The opponents get the game's own."""
+    """A seat of the platoon's own game, in compiled batches.
 
-    def __init__(self, games: Any, role: str, opponents: Opponents) -> None:
-        self.games, self.role, self.opponents = games, role, opponents
-        self.num_envs = games.num_envs
-        self.observation_space = games.observation_spaces[role]
-        self.action_space = games.action_spaces[role]
+    The learner gets its whole reward, since no policy in training sees it.
+    """
+
+    def __init__(self, settings: PlatoonSettings, role: str, count: int, **arguments: Any) -> None:
+        from gymport.envs.platoon.vector import PlatoonVectorGame
+
+        self.games = PlatoonVectorGame(
+            settings.id, count, settings.config, autoreset_mode="Disabled", **arguments
+        )
+        self.role, self.opponents, self.num_envs = role, Opponents(), count
+        self.most_steps = settings.episode_length
+        self.observation_space = self.games.observation_spaces[role]
+        self.action_space = self.games.action_spaces[role]
+
+    def face(self, opponent: "Policy | Pool") -> None:
+        if isinstance(opponent, Pool):
+            self.opponents = opponent
+        else:
+            briefing = briefing_of(self.games.settings, other_role(self.role))
+            self.opponents = PolicyOpponents(opponent, self.num_envs, briefing)
 
     def reset(self, seed: int) -> None:
         self.opponents.seed(seed)
@@ -95,16 +114,14 @@ class SeatBatch(EnvBatch):
 
     def step(self, actions: Any) -> Outcome:
         moves = {self.role: actions, other_role(self.role): self.opponents.act(*self._their_view)}
-        owed = self.games.owed_harm()
         observations, rewards, terminated, truncated, _ = self.games.step(moves)
-        charge = (self.games.owed_harm() - owed) * (1 if self.role == "defender" else -1)
-        earned = rewards[self.role] - charge
-        outcome = Outcome(earned, terminated, truncated, observations[self.role], None)
+        outcome = Outcome(rewards[self.role], terminated, truncated, observations[self.role], None)
+        heard = rewards[ATTACKER] if self.role == DEFENDER else self.games.observed_rewards()
         ended = terminated | truncated
         if ended.any():
             observations, _ = self.games.reset(options={"reset_mask": ended})
             self.opponents.restart(ended)
-        self._show(observations, np.where(ended, 0.0, rewards[other_role(self.role)]))
+        self._show(observations, np.where(ended, 0.0, heard))
         return outcome
 
     def close(self) -> None:

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.sides import ROLES, other_role
 from gymport.envs.cloud.phases import LAST_PHASE
 
+from ..games.opening import Game
 from ..ppo import PPOConfig
 from ..ppo.batches import EnvBatch
 from ..ppo.learner import Learner
@@ -13,9 +15,10 @@ from ..ppo.policy import TrainedPolicy
 from ..ppo.rollouts import Collector, Episodes, first_episodes
 from ..ppo.weights import SOLO, build_actor
 from ..run_folder.defaults import curriculum_settings, has_curriculum, seat_config
-from ..run_folder.plan import ROLES, Plan, live_policy
+from ..run_folder.plan import Plan, game_of
 from .environments import training_batch, validation_batch
-from .seats import Opponents, PolicyOpponents, Pool, SeatBatch, other_role
+from .seats import Pool, SeatBatch
+from .teams import TeamBatch, side_batch
 
 # The win rate that earns a promotion is taken over at least this many episodes.
 PROMOTION_EPISODES = 200
@@ -137,18 +140,19 @@ class CurriculumSide(Side):
 class SelfPlaySide(Side):
     """Trains against the other side's pool, and is validated against its present policy."""
 
-    def __init__(self, plan: Plan, role: str, device: Any) -> None:
-        config = seat_config(plan.ppo, plan.core_id, plan.env, role)
-        self._seat = _seat(plan, role, config.num_trajectories, Opponents())
+    def __init__(self, plan: Plan, game: Game, role: str, device: Any) -> None:
+        config = seat_config(plan.ppo, game, role)
+        self._seat = _seat(plan, game, role, config.num_trajectories)
         count = config.num_episodes_validate if role == "defender" else 0
-        self._trial = _seat(plan, role, count, Opponents()) if count else None
-        validation = self._trial, self._seat.games.settings.episode_length
+        self._trial = _seat(plan, game, role, count) if count else None
+        validation = self._trial, self._seat.most_steps
         super().__init__(plan, config, self._seat, validation, device, ROLES.index(role))
 
     def face(self, rival: "SelfPlaySide") -> None:
-        self.pool = self._seat.opponents = Pool(rival.learner.actor, self._seat.num_envs)
+        self.pool = Pool(rival.learner.actor, self._seat.num_envs)
+        self._seat.face(self.pool)
         if self._trial is not None:
-            self._trial.opponents = PolicyOpponents(rival.policy, self._trial.num_envs)
+            self._trial.face(rival.policy)
 
     def advance(self, remaining: float) -> Episodes:
         if self.learner.updates % self.plan.ppo.snapshot_every == 0 or not self.pool.past:
@@ -170,43 +174,31 @@ class SelfPlaySide(Side):
         ]
 
 
-def _seat(plan: Plan, role: str, count: int, opponents: Opponents | None = None) -> SeatBatch:
-    from gymport.envs.platoon.vector import PlatoonVectorGame
-
-    name = plan.core_id or plan.target
-    games = PlatoonVectorGame(name, num_envs=count, autoreset_mode="Disabled", **plan.env)
-    return SeatBatch(games, role, opponents or _opponents(plan, other_role(role), count))
-
-
-def _opponents(plan: Plan, role: str, count: int) -> Opponents:
-    from gymport.adapters.targets import make_target
-
+def _seat(plan: Plan, game: Game, role: str, count: int) -> SeatBatch | TeamBatch:
     from ..lookup import find_policy
     from ..mixtures import as_policy
 
-    if plan.opponent is None or plan.opponent == "uniform":
-        return Opponents()
-    with make_target(plan.target, plan.env) as env:
-        policy = as_policy(
-            plan.opponent, lambda name: live_policy(name) or find_policy(name, env, role)
-        )
-    return PolicyOpponents(policy, count)
+    limit = {name: x for name, x in plan.env.items() if name == "max_episode_steps"}
+    envs = side_batch(game, role, count, plan.ppo.memory, **limit)
+    if plan.opponent not in (None, "uniform"):
+        envs.face(as_policy(plan.opponent, lambda name: find_policy(name, game, other_role(role))))
+    return envs
 
 
 def make_sides(plan: Plan, device: Any) -> dict[str, Side]:
     """By role. The first is the one whose validation ranks the checkpoints."""
     config = plan.ppo
     if plan.self_play:
-        defender, attacker = (SelfPlaySide(plan, role, device) for role in ROLES)
+        game = game_of(plan.target, plan.env)
+        defender, attacker = (SelfPlaySide(plan, game, role, device) for role in ROLES)
         defender.face(attacker)
         attacker.face(defender)
         return {"defender": defender, "attacker": attacker}
     if plan.role is not None:
-        envs, count = _seat(plan, plan.role, config.num_trajectories), config.num_episodes_validate
-        trial = _seat(plan, plan.role, count) if count else None
-        return {
-            plan.role: Side(plan, config, envs, (trial, envs.games.settings.episode_length), device)
-        }
+        game, count = game_of(plan.target, plan.env), config.num_episodes_validate
+        envs = _seat(plan, game, plan.role, config.num_trajectories)
+        trial = _seat(plan, game, plan.role, count) if count else None
+        return {plan.role: Side(plan, config, envs, (trial, envs.most_steps), device)}
     if has_curriculum(plan.core_id, plan.env):
         return {SOLO: CurriculumSide(plan, device)}
     return {

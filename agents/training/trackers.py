@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..run_folder.plan import Plan
 from ..run_folder.progress import Row

@@ -8,8 +8,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from gymport.adapters.common.notices import notice
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.notices import notice
 
 from ..ppo.weights import read_weights, save_policies, stored_policy
 from ..run_folder.files import BEST, LAST

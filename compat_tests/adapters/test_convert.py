@@ -4,7 +4,7 @@ import pytest
 from compat_tests.adapters.gym.old_envs import Walk
 from gymport.adapters import to_gymnasium, to_rllab
 from gymport.adapters.convert import detect_api
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 def test_a_gymnasium_env_is_returned_as_it_is():

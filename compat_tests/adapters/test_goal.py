@@ -7,7 +7,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers import TimeLimit
 
 from gymport.adapters import FlattenDict, check_goal_env
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .rllab.samples import Reach
 

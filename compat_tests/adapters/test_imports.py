@@ -13,12 +13,12 @@ import pytest
 
 from compat_tests.adapters.rllab.experiments.parts import small
 from gymport.adapters import legacy_imports, rllab
+from gymport.adapters.hook.name_table import listed_names
+from gymport.adapters.hook.real_modules import is_installed
+from gymport.adapters.hook.registry import all_providers
+from gymport.adapters.hook.settings import gym_api
 from gymport.adapters.imports import name_table, restore_imports, serves_gym
-from gymport.adapters.legacy.listing import listed_names
-from gymport.adapters.legacy.lookup import is_installed
-from gymport.adapters.legacy.providers import all_providers
-from gymport.adapters.legacy.settings import gym_api
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common.errors import MissingDependency, UsageError
 
 # What public rllab projects import most.
 WIDELY_USED = """
@@ -122,6 +122,7 @@ def test_libraries_do_not_find_a_tensorflow():
 
 
 def test_our_modules_win_over_a_copy_which_fills_the_gaps(project, capsys):
+    legacy_imports(rllab="builtin")
     project(
         {
             "rllab/__init__.py": "",
@@ -207,6 +208,7 @@ def constructor(name, parameters, body="pass"):
 
 
 def test_an_argument_that_only_the_copy_understands_is_refused(project, capsys):
+    legacy_imports(rllab="builtin")
     project(
         {
             "rllab/algos/npo.py": constructor("NPO", "step_size=0.01, entropy_weight=0, **kwargs"),
@@ -228,6 +230,7 @@ def test_an_argument_that_only_the_copy_understands_is_refused(project, capsys):
 
 
 def test_other_defaults_and_a_removed_time_limit_in_the_copy_are_pointed_out(project, capsys):
+    legacy_imports(rllab="builtin")
     project(
         {
             "rllab/algos/batch_polopt.py": constructor(
@@ -251,6 +254,7 @@ def test_other_defaults_and_a_removed_time_limit_in_the_copy_are_pointed_out(pro
 
 
 def test_a_name_that_the_copy_adds_to_one_of_our_modules(project):
+    legacy_imports(rllab="builtin")
     project({"rllab/misc/ext.py": "def mine(): pass"})
     with pytest.raises(MissingDependency, match=r"ext\.mine\. Its module replaces your .*ext\.py"):
         exec("from rllab.misc.ext import mine", {})

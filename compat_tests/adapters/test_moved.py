@@ -1,4 +1,4 @@
-"""What a release called a module or a name still leads to it."""
+"""A pickle that names a module of an earlier release still opens."""
 
 import importlib
 import pickle
@@ -6,37 +6,7 @@ import pickle
 import pytest
 
 from compat_tests.support import DATA
-from gymport.adapters import convert, moved
 from gymport.adapters.rllab.experiments.snapshots import load_policy, open_snapshot
-
-NEED_EXTRAS = {
-    f"adapters.retro.{name}" for name in ("displays", "emulator", "parallel", "scenario", "vec_env")
-}
-
-
-@pytest.mark.parametrize("old", sorted(moved.MOVED_MODULES.keys() - NEED_EXTRAS))
-def test_a_former_module_has_all_that_its_successor_has(old):
-    former = importlib.import_module(f"gymport.{old}")
-    present = importlib.import_module(f"gymport.{moved.MOVED_MODULES[old]}")
-    for name, value in vars(present).items():
-        if getattr(value, "__module__", None) == present.__name__:
-            assert getattr(former, name) is value
-
-
-def test_a_name_that_left_its_module_is_found_there():
-    for old, homes in moved.MOVED_NAMES.items():
-        for name, home in homes.items():
-            former = importlib.import_module(f"gymport.{old}")
-            present = importlib.import_module(f"gymport.{home}")
-            assert getattr(former, name) is vars(present)[name]
-
-
-def test_the_conversions_are_still_in_their_frameworks_packages():
-    from gymport.adapters.gym import to_gym
-    from gymport.adapters.rllab import config, to_rllab
-    from gymport.adapters.rllab.api import config as present
-
-    assert (to_gym, to_rllab, config) == (convert.to_gym, convert.to_rllab, present)
 
 
 def test_a_snapshot_that_names_former_modules_opens_whole():
@@ -52,3 +22,14 @@ def test_a_snapshot_that_names_former_modules_opens_whole():
 
 def test_a_plain_pickle_that_names_a_former_module_opens():
     assert pickle.loads(b"cgymport.adapters.rllab.spaces\nDiscrete\n(I3\ntR.").n == 3
+
+
+def test_a_module_of_a_former_package_is_not_loaded_twice():
+    from gymport.common.streams import PrivateStreams
+
+    assert pickle.loads(b"cgymport.adapters.common.streams\nPrivateStreams\n.") is PrivateStreams
+
+
+def test_a_module_that_never_was_is_not_found():
+    with pytest.raises(ModuleNotFoundError):
+        importlib.import_module("gymport.adapters.legacy.nothing")

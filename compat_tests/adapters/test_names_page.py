@@ -3,7 +3,7 @@
 import importlib
 
 from compat_tests.support import ROOT
-from gymport.adapters.legacy.listing import listed_names, name_table
+from gymport.adapters.hook.name_table import listed_names, name_table
 
 PAGE = ROOT / "docs" / "rllab.md"
 HEADER = "| Module | Names |\n|---|---|\n"
@@ -11,22 +11,22 @@ HEADER = "| Module | Names |\n|---|---|\n"
 
 def is_supported(name, entry):
     """Leaves out what a module only imports, and the placeholders for graph builders."""
-    whole = isinstance(entry, str)
-    homes = [importlib.import_module(home) for home in ([entry] if whole else entry)]
+    modules = [entry.whole] if entry.whole else [home.module for home in entry.homes.values()]
+    homes = list(map(importlib.import_module, modules))
     origins = {getattr(getattr(home, name, None), "__module__", None) for home in homes}
     if name.startswith("_") or "gymport.adapters.rllab.api.symbolic" in origins:
         return False
-    return not whole or hasattr(homes[0], "__all__") or entry in origins
+    return not entry.whole or hasattr(homes[0], "__all__") or entry.whole in origins
 
 
 def table():
-    rows = []
+    rows = {}
     for old, entry in sorted(name_table().items()):
         if old.partition(".")[0] != "gym":
             names = [name for name in listed_names(old) if is_supported(name, entry)]
             names = ["LOG_DIR", "PROJECT_PATH"] if old.startswith("rllab.config") else sorted(names)
-            rows.append(f"| `{old}` | {', '.join(f'`{name}`' for name in names)} |\n")
-    return "".join(rows)
+            rows.setdefault(", ".join(f"`{name}`" for name in names), []).append(f"`{old}`")
+    return "".join(f"| {', '.join(modules)} | {names} |\n" for names, modules in rows.items())
 
 
 def test_the_page_lists_what_the_table_provides():

@@ -4,7 +4,7 @@ import pytest
 
 from compat_tests.support import framework
 from gymport.agents.solver import solve
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 pyspiel = framework("pyspiel")
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from compat_tests.support import framework
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.registry import HAS_NATIVE_VECTORS
 
 sb3 = framework("stable_baselines3")

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gymport.adapters.gym.casting import caster, holds_graph
-from gymport.adapters.gym.host import host_gym, to_gym_space
+from gymport.adapters.gym.installed_gym import host_gym, to_gym_space
 from gymport.adapters.gym.spaces import to_gymnasium_space
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 sizes = st.integers(1, 4)
 shapes = st.lists(sizes, min_size=1, max_size=3).map(tuple)

@@ -10,7 +10,7 @@ from gymport.agents.lookup import find_policy
 from gymport.agents.sweep import sweep
 from gymport.envs.platoon.game import PlatoonGame
 
-V0, V1 = "PlatoonDefense-v0", "PlatoonDefense-v1"
+V0, V1, V2 = (f"PlatoonDefense-v{number}" for number in range(3))
 
 
 def test_patrol_keeps_its_figure_at_the_defaults():
@@ -49,3 +49,27 @@ def test_patrol_leads_a_simple_rule_away_from_the_defaults(config):
     table = duel(V1, ["patrol", "admit-worthwhile"], "greedy", 100, 0, config)
     lead, margin = table.difference(("patrol", "greedy"), ("admit-worthwhile", "greedy"))
     assert lead > margin
+
+
+def test_on_v2_a_breach_never_pays_and_patrol_leads_every_rule_that_never_monitors():
+    table = duel(V2, episodes=200)
+    breached = table.records["breached"] == 1
+    assert table.returns[breached].max() < 0 == table.returns[table.defenders.index("noop")].max()
+    assert table.measure("breach_rate", "admit-all", "greedy").mean > 0.95
+    blind = ["admit-all", "admit-safe", "admit-worthwhile", "listener", "noop"]
+    for name, attacker in itertools.product(blind, table.attackers):
+        lead, margin = table.difference(("patrol", attacker), (name, attacker))
+        assert lead > margin
+
+
+@pytest.mark.parametrize("rate", ["miss_rate", "false_alarm_rate"])
+def test_patrols_lead_shrinks_as_the_detector_gets_worse(rate):
+    swept = sweep(V2, {rate: [0, 0.4, 0.8]}, ["patrol", "admit-worthwhile"], episodes=200)
+    leads = np.array([np.subtract(*table.returns.mean(-1)) for table in swept.duels])
+    assert (np.diff(leads, axis=0) < 0).all()
+
+
+def test_patrol_expels_falsely_only_on_false_alarms():
+    swept = sweep(V2, {"false_alarm_rate": [0, 0.05]}, "patrol", "uniform", 100)
+    never, sometimes = (x.measure("false_expulsions", "patrol", "uniform") for x in swept.duels)
+    assert never.high == 0 < sometimes.low

@@ -10,7 +10,7 @@ from scipy import stats
 
 from gymport.agents.duel import duel, play_episode
 from gymport.agents.lookup import find_policy
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.game import PlatoonGame
 
 SHORT = {"num_vehicles": 4, "steps_before_truncation": 8}

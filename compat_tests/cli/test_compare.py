@@ -173,3 +173,13 @@ def test_the_page_holds_its_data_and_names_stay_text(tmp_path):
     assert "<img src=x" not in page and "<script src" not in page
     data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
     assert data["settings"] == [name] and [name, [1.5, None]] in data["runs"][0]["columns"]
+
+
+def test_the_page_opens_on_the_column_that_differs_with_a_95_percent_band(tmp_path):
+    framework("plotly")
+    result = compare(SEEDS / "old", SEEDS / "larger")
+    result.save(tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    assert data["shown"] == [result.verdicts[0].column, "AverageReturn"]
+    assert data["quantiles"][5 - 2] == pytest.approx(2.776, abs=1e-3)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from compat_tests.support import framework, run_gymport
-from gymport.adapters.common.recording import record
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.recording import record
 
 from .test_own_envs import imports_as_they_were, own_file, refusal, result  # noqa: F401
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from compat_tests.adapters.hosted.project import copy_project, run, write
+from compat_tests.adapters.providers.rllab_hosted.project import copy_project, run, write
 from compat_tests.support import framework, run_gymport
 
 framework("pytensor")
@@ -39,7 +39,7 @@ def test_the_copy_is_found_above_the_snapshot_or_named(tmp_path):
         return json.loads(done.stdout)["mean_return"]
 
     # Five strides from a start between 0 and 1 earn 1 + 2 + ... + 5, and five times the start.
-    found = mean_return(project / "params.pkl")
+    found = mean_return(project / "params.pkl", "--trust")
     assert found == pytest.approx(17.5, abs=1)
     (project / "params.pkl").rename(tmp_path / "params.pkl")
     assert mean_return("params.pkl", "--rllab", project) == found

@@ -117,7 +117,8 @@ def save(env, policy, **more):
     save_snapshot("params.pkl", {"env": env, "policy": policy, **more})
 
 
-def test_a_real_snapshot_earns_what_its_run_did(puck_run, result):
+def test_a_real_snapshot_earns_what_its_run_did(puck_run, result, monkeypatch):
+    monkeypatch.chdir(puck_run.parents[1])
     measured = result("eval", puck_run / "params.pkl", "--episodes", 200)
     last = read_progress(puck_run / "progress.csv")["AverageReturn"][-1]
     assert measured["mean_return"] == pytest.approx(last, abs=0.4)
@@ -126,7 +127,8 @@ def test_a_real_snapshot_earns_what_its_run_did(puck_run, result):
 
 def test_play_shows_without_a_screen_what_eval_measures(puck_run, result, monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "none")
-    played = result("play", puck_run, "--episodes", 3)["returns"]
+    played = result("play", puck_run, "--episodes", 3, "--trust")["returns"]
+    monkeypatch.chdir(puck_run.parents[1])
     assert np.mean(played) == result("eval", puck_run, "--episodes", 3)["mean_return"]
     assert execute(["play", str(puck_run), "--max-steps", "2"]) == 0
     assert "step 2: action [" in capsys.readouterr().out
@@ -163,11 +165,9 @@ def test_a_policy_of_the_users_own_class_plays(result):
 
     env = StockGymEnv("CartPole-v1", record_video=False, record_log=False)
     save(env, Right(env.spec))
-    own = result("eval", "params.pkl", "--episodes", 2)["mean_return"]
-    assert (
-        own
-        == result("eval", "params.pkl", "--policy", "mine.py:one", "--episodes", 2)["mean_return"]
-    )
+    own = result("eval", "params.pkl", "--episodes", 2, "--trust")["mean_return"]
+    other = result("eval", "params.pkl", "--policy", "mine.py:one", "--episodes", 2)
+    assert own == other["mean_return"]
 
 
 def test_without_an_algorithm_the_logged_settings_give_the_length(result, tmp_path):
@@ -179,7 +179,8 @@ def test_without_an_algorithm_the_logged_settings_give_the_length(result, tmp_pa
 
 def test_what_stops_a_replay_is_one_line(puck_run, refusal, tmp_path):
     snapshot = shutil.copy(puck_run / "params.pkl", tmp_path)
-    assert "needs puck_env.PuckEnv" in refusal("eval", snapshot)
+    assert "asks for puck_env.PuckEnv" in refusal("eval", snapshot)
+    assert "needs puck_env.PuckEnv" in refusal("eval", snapshot, "--trust")
     assert "observes Box(4,) and acts in" in refusal("eval", "CartPole-v1", "--policy", snapshot)
     assert "There is no file lost.pkl" in refusal("play", "lost.pkl")
     assert "no copy of rllab" in refusal("eval", snapshot, "--rllab", tmp_path)
@@ -277,3 +278,12 @@ def test_a_saved_sb3_model_plays_as_it_does_in_sb3(result, refusal, package, alg
     assert measured["mean_return"] == pytest.approx(expected)
     assert "but the env has" in refusal("eval", "Acrobot-v1", "--policy", "model.zip")
     assert "add --policy model.zip" in refusal("eval", "model.zip")
+
+
+def test_finding_a_snapshots_policy_leaves_no_hook_or_path():
+    env = StockGymEnv("CartPole-v1", record_video=False, record_log=False)
+    save(env, CategoricalMLPPolicy(env.spec))
+    restore_imports()
+    before = list(sys.path), list(sys.meta_path)
+    policy = find_policy("params.pkl", gymnasium.make("CartPole-v1"))
+    assert (sys.path, sys.meta_path) == before and policy(np.zeros(4)) in (0, 1)

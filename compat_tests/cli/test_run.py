@@ -46,7 +46,7 @@ def test_the_scripts_own_exception_gives_its_traceback(run, capsys, error):
 )
 def test_what_is_not_provided_is_one_line(run, capsys, source, named):
     assert run(f"\n{source}") == 2
-    choice, line = capsys.readouterr().err.splitlines()
+    _, choice, line = capsys.readouterr().err.splitlines()
     assert choice == "gymport: using the built-in rllab."
     assert f"does not provide {named}." in line and line.endswith("(old.py, line 2)")
 
@@ -73,3 +73,21 @@ def test_a_module_can_be_run(run, tmp_path):
     )
     assert execute(["run", "-m", "old_package.go"]) == 5
     del sys.modules["old_package"]
+
+
+@pytest.mark.parametrize(
+    "flags, message",
+    [
+        ("--seeds 4-0", "not a list of seeds"),
+        ("--seeds 0-999999999", "at most 5,000"),
+        ("--seeds 1 --seed 1", "not both"),
+        ("--out results", "folder of --seeds"),
+        ("--resume", "Add --seeds"),
+        ("--jobs 2 --ray local", "Leave out --jobs"),
+        ("--set steps=3", "matches nothing"),
+    ],
+)
+def test_flags_that_do_not_fit_run_nothing(run, tmp_path, capsys, flags, message):
+    (tmp_path / "old.py").write_text("open('ran', 'w')")
+    assert execute(["run", *flags.split(), "old.py"]) == 2
+    assert message in capsys.readouterr().err and len(list(tmp_path.iterdir())) == 1

@@ -1,5 +1,6 @@
 """What only a fresh process shows."""
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -28,12 +29,12 @@ if __name__ == "__main__":
 def test_every_kind_of_child_process_inherits_the_names_and_flags(tmp_path):
     (tmp_path / "old.py").write_text(WORKERS)
     (tmp_path / "rllab" / "misc").mkdir(parents=True)
-    (tmp_path / "rllab" / "misc" / "overrides.py").write_text("import theano")
+    (tmp_path / "rllab" / "misc" / "mine.py").write_text("import theano")
     done = run_gymport("run", "--stand-in-gym", "--gym-api", "0.26", "old.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     lines = done.stdout.splitlines()
     assert len(lines) >= 3 and set(lines) == {"(True, '0.26', True)"}
-    assert done.stderr.count("in place of the copy") == 1
+    assert done.stderr.count("using the built-in rllab") == 1
 
 
 def test_a_child_keeps_the_installations_sitecustomize(tmp_path):
@@ -76,7 +77,9 @@ for _ in range(2):
     assert done.returncode == 0, done.stderr
     (statistics,) = tmp_path.glob("log/*.stats.json")
     assert '"episode_lengths": [1, 1]' in statistics.read_text()
-    assert len(list(tmp_path.glob("log/open*.mp4"))) == 2 or "no videos" in done.stderr
+    can_film = all(map(importlib.util.find_spec, ["imageio_ffmpeg", "pygame"]))
+    assert len(list(tmp_path.glob("log/open*.mp4"))) == (2 if can_film else 0)
+    assert ("no videos" in done.stderr) != can_film
 
 
 def test_importing_the_adapter_patches_nothing():

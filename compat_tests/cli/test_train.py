@@ -29,7 +29,7 @@ def gymport(tmp_path, monkeypatch, capsys):
         ("train CartPole-v1 --config gone.yaml", "gone.yaml"),
         ("train Platoon-v6 --env num_vehicle=4", "Did you mean 'num_vehicles'"),
         ("train Platoon-v6 --self-play --role attacker", "takes no role"),
-        ("train CartPole-v1 --self-play", "platoon"),
+        ("train CartPole-v1 --self-play", "two sides"),
         ("train CartPole-v1 --resume", "--out"),
         ("train", "Name an env"),
         ("train --resume --out gone", "not a run folder"),

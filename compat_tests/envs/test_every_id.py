@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.registry import LISTINGS, core_ids
 
 every_id = pytest.mark.parametrize("id", core_ids())

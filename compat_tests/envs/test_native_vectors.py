@@ -11,8 +11,8 @@ from gymnasium.utils.env_checker import data_equivalence
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gymport.common.errors import UsageError
 from gymport.envs.compiled import sample_without_replacement
-from gymport.envs.errors import UsageError
 from gymport.envs.registry import HAS_NATIVE_VECTORS, LISTINGS, core_ids
 
 pytestmark = pytest.mark.skipif(not HAS_NATIVE_VECTORS, reason="needs Gymnasium 1.0")

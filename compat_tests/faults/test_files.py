@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from compat_tests.support import DATA, wait_for_file
-from gymport.adapters.common.files import claim_folder, replacing
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.files import claim_folder, replacing
 
 
 def write(path, text):
@@ -48,7 +48,7 @@ def test_sigterm_leaves_the_old_file_and_no_draft(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "a.csv").write_text("old")
     code = (
-        "import time; from gymport.adapters.common.files import replacing\n"
+        "import time; from gymport.common.files import replacing\n"
         "with replacing('out/a.csv') as draft:\n"
         "    draft.write_text('half'); open('started', 'w').close(); time.sleep(60)"
     )

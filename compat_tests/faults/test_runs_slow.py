@@ -16,7 +16,7 @@ framework("torch")
 from gymport.agents.ppo import PPOConfig, read_config  # noqa: E402
 from gymport.agents.training import load_trained_policy, resume, run_env, train  # noqa: E402
 from gymport.cli.main import execute  # noqa: E402
-from gymport.envs.errors import UsageError  # noqa: E402
+from gymport.common.errors import UsageError  # noqa: E402
 
 SMALL = {"num_trajectories": 2, "num_steps_trajectory": 10, "num_episodes_validate": 2}
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from gymport.adapters.common.files import replacing
 from gymport.adapters.conformance.suite import installed_versions
+from gymport.common.files import replacing
 
 from .support_page import PACKAGES
 

@@ -15,9 +15,10 @@ from pathlib import Path
 import click
 import gymnasium
 
+from compat_tests.skips import skipped_everywhere
 from compat_tests.support import ROOT
-from gymport.adapters.common.files import replacing
 from gymport.adapters.conformance import run_checks
+from gymport.common.files import replacing
 from gymport.envs.registry import core_ids
 
 from .ways import CHECK_ROUTES, EXPECTED_FAILURES, OWN_CHECKS, WAYS
@@ -33,8 +34,7 @@ PACKAGES = {
     "stable-retro": "stable-retro",
 }
 REPLAYED = "replayed"
-ADAPTERS = [OWN_CHECKS, *CHECK_ROUTES, *list(WAYS)[:3]]
-CHAINS = [*list(WAYS)[3:], REPLAYED]
+EVERY_WAY = [OWN_CHECKS, *CHECK_ROUTES, *WAYS, REPLAYED]
 
 _UNPINNED = re.compile(r"\(\d+\.\d+\)")
 _PYTHON_CELL = re.compile(r"\| `(py\d+)` ")
@@ -69,7 +69,8 @@ def _release(version):
 
 def pins():
     """The pairs of a cell and a package whose version tox.ini fixes."""
-    lines = re.findall(r"^ +([\w,]+):.* ([\w-]+)==", (ROOT / "tox.ini").read_text(), re.MULTILINE)
+    pin = r"^ +([\w,]+):(?!.*--target).* ([\w-]+)=="  # A --target is no part of the cell.
+    lines = re.findall(pin, (ROOT / "tox.ini").read_text(), re.MULTILINE)
     return {(cell, package) for cells, package in lines for cell in cells.split(",")}
 
 
@@ -83,41 +84,35 @@ def _versions(name, versions, pinned):
         return ".".join(map(str, _release(versions[package])))
 
     def entry(package):
-        if package not in versions:
-            return "-"
         return versions[package] if (name, package) in pinned else f"({short(package)})"
 
-    return [f"`{name}`", short("python"), *map(entry, PACKAGES)]
+    others = (f"{PACKAGES[x]} {entry(x)}" for x in list(PACKAGES)[2:] if x in versions)
+    return [f"`{name}`", short("python"), entry("numpy"), entry("gymnasium"), ", ".join(others)]
 
 
-def _score(statuses):
-    if statuses is None:
-        return "-"
-    found = [statuses.get(id, "failed") for id in core_ids()]
-    passed, expected = found.count("passed"), found.count("expected")
-    if passed + expected < len(found):
-        return f"**{len(found) - passed - expected} FAILED**"
-    return f"{passed} + {expected}x" if expected else str(passed)
-
-
-def _scores(cells, ways):
-    rows = (
-        [f"`{name}`", *(_score(cell["results"].get(way)) for way in ways)]
-        for name, cell in cells.items()
-    )
-    return _table(["Cell", *ways], rows)
+def _further_ways(results):
+    """The ways that a cell could run thanks to its frameworks, and any that it lacks or fails."""
+    for way in EVERY_WAY:
+        is_optional = way in WAYS and WAYS[way].needs != "gymnasium"
+        if way not in results:
+            if not is_optional:
+                yield f"not {way}"
+        elif any(results[way].get(id) not in ("passed", "expected") for id in core_ids()):
+            yield f"**{way} FAILED**"
+        elif is_optional:
+            yield way
 
 
 def render(cells):
     pinned = pins()
-    versions = (_versions(name, cell["versions"], pinned) for name, cell in cells.items())
+    rows = (
+        [*_versions(name, cell["versions"], pinned), ", ".join(_further_ways(cell["results"]))]
+        for name, cell in cells.items()
+    )
     failures = ([", ".join(x.ways), ", ".join(x.ids), x.reason] for x in EXPECTED_FAILURES)
     return TEMPLATE.read_text().format(
-        envs=len(core_ids()),
-        versions=_table(["Cell", "Python", *PACKAGES.values()], versions),
-        adapters=_scores(cells, ADAPTERS),
-        chains=_scores(cells, CHAINS),
-        failures=_table(["Columns", "Envs", "Reason"], failures),
+        cells=_table(["Cell", "Python", "NumPy", "Gymnasium", "Others", "Further ways"], rows),
+        failures=_table(["Ways", "Envs", "Reason"], failures),
     )
 
 
@@ -151,6 +146,9 @@ def main(action, folder):
         sys.exit("\n".join([*found, f"If every cell ran and these are right, write {PAGE.name}."]))
     if "FAILED" in page:
         sys.exit(f"{PAGE.name} holds a failure that has no reason.")
+    if never_run := skipped_everywhere(folder):
+        lines = (f"{test}: {reason}" for test, reason in sorted(never_run.items()))
+        sys.exit("\n".join([*lines, "Every cell skipped these. Give one what they need."]))
     click.echo(f"{PAGE.name} agrees with the results of {len(cells)} cells.")
 
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from gymport.adapters.common.streams import PrivateStreams
 from gymport.adapters.conformance import run_checks
 from gymport.adapters.conformance.direct import random_actions, run_directly
 from gymport.adapters.conformance.report import Failure
 from gymport.adapters.conformance.subject import Subject
 from gymport.adapters.conformance.trajectory import Place, replay, reporting
+from gymport.common.streams import PrivateStreams
 from gymport.envs.registry import core_ids
 
 from .ways import CHECK_ROUTES, OWN_CHECKS, WAYS, expected_failure

@@ -11,7 +11,7 @@ from gymport.adapters import to_gym, to_gymnasium, to_rllab
 from gymport.adapters.conformance.drivers import Driver, OldGymDriver, Outcome
 from gymport.adapters.conformance.routes import ThroughRetro, ThroughRllab
 from gymport.adapters.gym import register_in_gym
-from gymport.adapters.gym.host import host_gym
+from gymport.adapters.gym.installed_gym import host_gym
 from gymport.adapters.rllab.api.base import ProxyEnv
 from gymport.envs.platoon.settings import GAME_IDS
 from gymport.envs.registry import core_ids

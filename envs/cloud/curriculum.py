@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import unknown_name
-from ..settings import merge_settings, real_number, whole_number
+from gymport.common.arguments import merge_settings, real_number, whole_number
+from gymport.common.errors import unknown_name
+
 from .phases import LAST_PHASE
 from .scenarios import FINAL_BOSS, ORDINARY
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from gymport.common.arguments import merge_settings, whole_number
+from gymport.common.errors import UsageError
+
 from ..base import CoreEnv
-from ..errors import UsageError
-from ..settings import merge_settings, whole_number
 from . import observation, original_observation, render, rules
 from .actions import ACTION_COUNT, KIND_NAMES, write_mask
 from .curriculum import Curriculum, checked_phase, scenario_option

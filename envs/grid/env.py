@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.arguments import merge_settings, one_of, whole_number
+from gymport.common.errors import UsageError
+
 from ..base import CoreEnv
-from ..errors import UsageError
-from ..settings import merge_settings, one_of, whole_number
 from . import render, rules
 from .episodes import DataDir, Episodes, wanted_episode
 from .layout import ACTION_MEANINGS, ACTIONS, COLLECT_STEPS, VARIANTS

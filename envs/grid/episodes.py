@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import UsageError, unknown_name
-from ..settings import one_of, whole_number
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError, unknown_name
+
 from .layout import CELLS, COLLECT_STEPS, SIDE, WALLS
 from .rules import GENERATED, NEVER
 from .tables import read_columns, row_error

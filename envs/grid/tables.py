@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..tables import Table, read_table, row_error
+from gymport.common.tables import Table, read_table, row_error
 
 __all__ = ["MAX_FILE_BYTES", "read_columns", "row_error"]
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Discrete
 
+from gymport.common.arguments import merge_settings
+from gymport.common.errors import UsageError
+
 from ..compiled import kernel
-from ..errors import UsageError
-from ..settings import merge_settings
 from ..vector import NEXT_STEP, Info, NativeVectorEnv
 from . import render
 from .env import GoalFunctions, checked_settings

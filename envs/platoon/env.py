@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
+from gymport.common.policy import OBSERVED_REWARD
+
 from ..base import CoreEnv
-from ..errors import UsageError
-from ..settings import whole_number
 from . import render, rules, timeline
+from .incidents import EPISODE, counted_step, new_counts
 from .instance import checked_array, refresh, start_from_instance
 from .layout import (
     ATTACK,
@@ -26,7 +29,7 @@ from .layout import (
 )
 from .moment import Moment
 from .settings import MAX_STEPS, platoon_settings
-from .views import defender_space
+from .views import DEFENDER, defender_space, named_view
 
 Info = dict[str, Any]
 
@@ -39,6 +42,9 @@ class PlatoonEnv(CoreEnv):
     # Gymnasium's checker renders every mode that is listed.
     metadata = _WITH_CANVAS if importlib.util.find_spec("ipycanvas") else CoreEnv.metadata
     _always_records = False
+    # A game sets this and calls `step` through any wrappers, which know only of the defender.
+    next_target: Any = NO_TARGET
+    _counts: tuple[np.ndarray, np.ndarray] | None = None
 
     def __init__(
         self,
@@ -62,22 +68,51 @@ class PlatoonEnv(CoreEnv):
         rules.reset(self._rules, self.arrays, 0, self.np_random)
         start_from_instance(self.settings, self.arrays, 0)
         self._history.clear()
+        if self._counts is not None:
+            self.count_incidents()
         return self.last_observation(), self._report(-1, 0.0)
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
-        return self.step_against(action, NO_TARGET)
+        return self.step_against(action, self.next_target)
 
-    def step_against(self, action: Any, target: int) -> tuple[np.ndarray, float, bool, bool, Info]:
-        """A step in which an attack, if one is due, goes to `target` (-1: to a random vehicle)."""
+    def step_against(self, action: Any, target: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
+        """A step in which an attack, if one is due, goes to `target` (-1: to a random vehicle).
+
+        With an `attack_budget` above 1, `target` lists that many vehicles.
+        """
         action = self._checked_action(action)
-        if target != NO_TARGET:
-            target = whole_number("target", target, NO_TARGET, self._rules.vehicles - 1)
+        moves = self._rules, self.arrays, 0, self.np_random, action, self._targets(target)
         if self._arrays_lent:
             refresh(self._rules, self.arrays, 0)
-        outcome = rules.step(self._rules, self.arrays, 0, self.np_random, action, target)
-        reward, terminated, truncated = outcome
+        if self._counts is None:
+            reward, terminated, truncated = rules.step(*moves)
+        else:
+            totals, hidden_since = self._counts
+            reward, terminated, truncated = counted_step(*moves, totals[0], hidden_since[0])
         observation = self.arrays.observations[0].copy()
         return observation, reward, terminated, truncated, self._report(action, reward)
+
+    def _targets(self, target: Any) -> np.ndarray:
+        budget, last = self._rules.attack_budget, self._rules.vehicles - 1
+        if type(target) is int and target == NO_TARGET:
+            return np.array([[NO_TARGET] * budget])
+        if budget > 1 and np.shape(target) != (budget,):
+            raise UsageError(f"The attacker must name {budget} vehicles, not {target!r}.")
+        named = target if budget > 1 else [target]
+        return np.array([[whole_number("target", one, NO_TARGET, last) for one in named]])
+
+    def count_incidents(self) -> None:
+        """From now on, keep the totals behind a duel's measures. That slows each step."""
+        self._counts = new_counts(self._rules, 1)
+
+    def incidents(self) -> dict[str, float]:
+        """Those totals for this episode, if they are kept."""
+        totals = [] if self._counts is None else self._counts[0][0].tolist()
+        return dict(zip(EPISODE.names or (), totals, strict=False))
+
+    def view(self, observation: Any) -> dict[str, Any]:
+        """The parts of an observation by name."""
+        return named_view(self._rules, DEFENDER, observation)
 
     def last_observation(self) -> np.ndarray:
         """The observation that the last reset or step returned."""
@@ -95,6 +130,8 @@ class PlatoonEnv(CoreEnv):
             total = reward + (self._history[-1].total if self._history else 0.0)
             self._history.append(Moment(self._rules, self.arrays, 0, action, reward, total))
             self._show()
+        if self._rules.hides_harm:
+            return {OBSERVED_REWARD: self.arrays.observed.item()}
         if self._rules.modes_at < 0:
             return {}
         return Moment(self._rules, self.arrays, 0, action, reward).info()
@@ -141,7 +178,7 @@ class PlatoonEnv(CoreEnv):
 
     @property
     def last_target(self) -> int:
-        """The vehicle that the last step attacked, or -1."""
+        """The vehicle that the last step attacked, or -1. Of several, it is the last."""
         return int(self.arrays.target[0])
 
     def set_state(
@@ -172,6 +209,10 @@ class PlatoonEnv(CoreEnv):
             )
         for array, content in changes:
             array[...] = np.reshape(content, array.shape)
+        if probs is not None and self._rules.alarms_at >= 0:
+            # A settled probability is the work of an attack, which the detector may miss.
+            now = self.arrays.probs
+            np.copyto(self.arrays.on_arrival, now, where=(now > 0) & (now < 1))
         refresh(self._rules, self.arrays, 0)
         self.arrays.observations[:] = self.arrays.known
         if self._history:

@@ -3,8 +3,19 @@
 import numpy as np
 from numpy.random import Generator
 
-from .layout import MONITORING, NO_TARGET, Rules, State
-from .rules import compromised_value, finish_step, is_due, make_moves, rule
+from .layout import MONITORING, Rules, State
+from .rules import (
+    aim,
+    attack,
+    attacks_due,
+    compromised_value,
+    defend,
+    finish_step,
+    is_due,
+    is_look,
+    looks_compromised,
+    rule,
+)
 
 __all__ = ["EPISODE"]
 
@@ -28,6 +39,11 @@ FALSE_EXPULSIONS, COMPROMISES, DETECTIONS, DETECTION_STEPS = range(5, 9)
 NEVER = -1
 
 
+def new_counts(rules: Rules, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `totals` and `hidden_since` with which episodes begin, a row for each."""
+    return np.zeros((rows, len(EPISODE.descr))), np.full((rows, rules.vehicles), NEVER, np.int64)
+
+
 @rule
 def counted_step(
     rules: Rules,
@@ -35,42 +51,45 @@ def counted_step(
     row: int,
     rng: Generator,
     action: int,
-    target: int,
+    targets: np.ndarray,
     totals: np.ndarray,
     hidden_since: np.ndarray,
-) -> tuple[float, bool]:
-    """Play a step, add it to `totals`, and return its reward and whether the episode is over.
+) -> tuple[float, bool, bool]:
+    """As `rules.step`, and it adds the step to `totals`.
 
     `hidden_since` has, for each vehicle, the step of a compromise that the defender has not seen.
     """
     time, chosen = int(state.steps[row]), (action - 1) % rules.vehicles
-    monitors = action > rules.vehicles or (rules.modes_at >= 0 and time % 2 == 1)
-    if action and monitors:
-        _detect(totals, hidden_since, chosen, time)
-    elif action and _is_member(rules, state, row, chosen):
+    looks = is_look(rules, action, time)
+    if action and not looks and _is_member(rules, state, row, chosen):
         totals[FALSE_EXPULSIONS] += compromised_value(rules, state, row, chosen) == 0
+    defend(rules, state, row, rng, action)
+    if action and looks and looks_compromised(rules, state, row, chosen):
+        _detect(totals, hidden_since, chosen, time)
 
-    was_sound = compromised_value(rules, state, row, target) == 0
-    make_moves(rules, state, row, rng, action, target)
-    attacked_member = state.target[row] != NO_TARGET and _is_member(rules, state, row, target)
-    if attacked_member and was_sound and compromised_value(rules, state, row, target) != 0:
-        totals[COMPROMISES] += 1
-        hidden_since[target] = time
-        if rules.level < MONITORING:
-            _detect(totals, hidden_since, target, time)
+    for number in range(attacks_due(rules, state, row)):
+        target = aim(rules, state, row, rng, targets, number)
+        was_sound = compromised_value(rules, state, row, target) == 0
+        attack(rules, state, row, rng, target)
+        has_fallen = was_sound and compromised_value(rules, state, row, target) != 0
+        if has_fallen and _is_member(rules, state, row, target):
+            totals[COMPROMISES] += 1
+            hidden_since[target] = time
+            if rules.level < MONITORING:
+                _detect(totals, hidden_since, target, time)
     totals[MEMBER_STEPS] += state.size[row]
     for vehicle in range(rules.vehicles):
         if _is_member(rules, state, row, vehicle):
             totals[HARM] += abs(compromised_value(rules, state, row, vehicle))
 
-    reward, terminated, truncated = finish_step(rules, state, row, rng)
+    reward, terminated, truncated = finish_step(rules, state, row, rng, action)
     if is_due(rules.cycle_interval, time):
         for index in range(rules.cycle_num):
             hidden_since[state.cycled[row, index]] = NEVER
     totals[RETURN] += reward
     totals[LENGTH] += 1
     totals[BREACHED] = terminated
-    return reward, terminated or truncated
+    return reward, terminated, truncated
 
 
 @rule

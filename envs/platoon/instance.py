@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import UsageError
+from gymport.common.errors import UsageError
+
 from . import rules as platoon_rules
 from .layout import DEFENSE, MONITORING, Rules, State, defender_blocks
 from .settings import PlatoonSettings

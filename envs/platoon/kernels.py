@@ -46,7 +46,7 @@ def _step_rows(
     rewards, terminated, truncated = outcome
     for row, rng in enumerate(generators):  # Numba iterates a list faster than it indexes one.
         if chosen[row]:
-            result = step(rules, state, row, rng, actions[row], targets[row])
+            result = step(rules, state, row, rng, actions[row], targets)
             rewards[row], terminated[row], truncated[row] = result
 
 

@@ -10,6 +10,7 @@ JOIN, DANGER, VALUE, ATTACK, CYCLING, MONITORING, VULNERABILITIES, DEFENSE = ran
 NO_TARGET = -1
 FATAL_RISK = 5
 MAX_SEVERITY = 5
+MAX_ALARMS = 5
 
 
 class Rules(NamedTuple):
@@ -33,7 +34,15 @@ class Rules(NamedTuple):
     doubt_at: int
     clock_at: int
     observation_size: int
-    defers_harm: bool = False  # Whether harm is charged only in an episode's last step.
+    # Older pickles lack the fields from here on.
+    hides_harm: bool = False  # Whether the defender may know only a part of its reward.
+    alarms_at: int = -1  # Only a detector that can err has this block.
+    miss_rate: float = 0.0
+    false_alarm_rate: float = 0.0
+    look_cost: float = 0.0
+    change_cost: float = 0.0
+    breach_cost: float = 0.0
+    attack_budget: int = 1
 
 
 class State(NamedTuple):
@@ -51,26 +60,34 @@ class State(NamedTuple):
     # Work space that the rows share.
     everyone: np.ndarray
     keys: np.ndarray
-    # The cost of harm that is still to be charged. Older pickles lack it, and never use it.
-    owed: np.ndarray = np.zeros(0)
+    # Older pickles lack these, and have no rule that uses them.
+    observed: np.ndarray = np.zeros(0)  # The part of the last reward that the defender may know.
+    on_arrival: np.ndarray = np.zeros((0, 0), np.float32)  # The probabilities before any attack.
+    struck: np.ndarray = np.zeros((0, 0), np.int64)  # Every target, where a step has several.
 
 
-def observation_blocks(level: int, vehicles: int, slots: int) -> dict[str, int]:
+def observation_blocks(level: int, vehicles: int, slots: int, errs: bool) -> dict[str, int]:
     """The blocks of the defender's observation in order, with their lengths."""
     members, values = {"members": vehicles}, {"values": vehicles * slots}
     common = members | values | {"seen": vehicles * slots}
+    alarms = {"alarms": vehicles} if errs else {}
     return {
         JOIN: members,
         DANGER: members | values,
         VALUE: members | values,
         MONITORING: common | {"modes": vehicles},
         VULNERABILITIES: {"modes": vehicles} | common,
-        DEFENSE: common | {"doubt": vehicles, "clock": 2},
+        DEFENSE: common | {"doubt": vehicles} | alarms | {"clock": 2},
     }.get(level, common)
+
+
+def blocks_of(rules: Rules) -> dict[str, int]:
+    return observation_blocks(rules.level, rules.vehicles, rules.slots, rules.alarms_at >= 0)
 
 
 def new_state(rules: Rules, rows: int) -> State:
     known = np.zeros((rows, rules.observation_size), np.float32)
+    errs = rules.alarms_at >= 0
     return State(
         known=known,
         observations=known.copy() if rules.level in (CYCLING, MONITORING) else known,
@@ -82,7 +99,9 @@ def new_state(rules: Rules, rows: int) -> State:
         burden=np.zeros(rows),
         everyone=np.arange(rules.vehicles, dtype=np.int64),
         keys=np.zeros(rules.vehicles * rules.slots),
-        owed=np.zeros(rows),
+        observed=np.zeros(rows),
+        on_arrival=np.zeros((rows, rules.vehicles * rules.slots * errs), np.float32),
+        struck=np.full((rows, rules.attack_budget), NO_TARGET, np.int64),
     )
 
 

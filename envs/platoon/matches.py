@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.errors import UsageError
+
 from ..compiled import generator_list, has_numba, kernel
+from ..vector import checked_actions
 from . import views
-from .incidents import EPISODE, NEVER, counted_step
+from .incidents import EPISODE, counted_step, new_counts
 from .instance import start_from_instance
 from .layout import Rules, State, new_state
 from .rules import reset
@@ -15,6 +18,16 @@ from .settings import PlatoonSettings
 
 # Fewer games are over in plain Python before Numba has loaded.
 MIN_COMPILED_GAMES = 100
+
+
+def checked_targets(targets: Any, games: int, rules: Rules) -> np.ndarray:
+    """The attacker's moves as the rules take them, with a row for each game."""
+    shape = games, rules.attack_budget
+    if rules.attack_budget > 1:
+        if np.shape(targets) != shape:
+            raise UsageError(f"Targets must have the shape {shape}, not {np.shape(targets)}.")
+        targets = np.ravel(targets)
+    return checked_actions(targets, games * rules.attack_budget, rules.vehicles).reshape(shape)
 
 
 @kernel
@@ -28,7 +41,8 @@ def _advance(
     rules: Rules,
     state: State,
     generators: Any,
-    moves: np.ndarray,
+    actions: np.ndarray,
+    targets: np.ndarray,
     totals: np.ndarray,
     hidden_since: np.ndarray,
     rewards: np.ndarray,
@@ -36,10 +50,10 @@ def _advance(
 ) -> None:
     for row, rng in enumerate(generators):
         if not over[row]:
-            action, target = int(moves[0, row]), int(moves[1, row])
-            rewards[row], over[row] = counted_step(
-                rules, state, row, rng, action, target, totals[row], hidden_since[row]
+            rewards[row], terminated, truncated = counted_step(
+                rules, state, row, rng, int(actions[row]), targets, totals[row], hidden_since[row]
             )
+            over[row] = terminated or truncated
 
 
 class Matches:
@@ -60,25 +74,28 @@ class Matches:
         start_from_instance(settings, self._state, slice(None))
 
         self.playing = np.arange(count)
-        self._moves = np.zeros((2, count), np.int64)
-        self._totals = np.zeros((count, len(EPISODE.descr)))
-        self._hidden_since = np.full((count, rules.vehicles), NEVER, np.int64)
+        self._actions = np.zeros(count, np.int64)
+        self._targets = np.zeros((count, rules.attack_budget), np.int64)
+        self._totals, self._hidden_since = new_counts(rules, count)
         self._rewards, self._over = np.zeros(count), np.zeros(count, bool)
 
     def views(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """The observations, masks and last rewards of the defender, and then of the attacker."""
         rows, masks = self.playing, views.action_masks(self.settings, self._state)
         targets = views.attacker_observations(self.settings.rules, self._state)
+        heard = self._state.observed if self.settings.rules.hides_harm else self._rewards
         return [
-            (self._state.observations[rows], masks[views.DEFENDER][rows], self._rewards[rows]),
+            (self._state.observations[rows], masks[views.DEFENDER][rows], heard[rows]),
             (targets[rows], masks[views.ATTACKER][rows], 0.0 - self._rewards[rows]),
         ]
 
     def step(self, actions: Any, targets: Any) -> None:
-        """The moves must have been checked, since the compiled loop checks no bounds."""
-        self._moves[:, self.playing] = actions, targets
+        games, settings = len(self.playing), self.settings
+        self._actions[self.playing] = checked_actions(actions, games, settings.action_count)
+        self._targets[self.playing] = checked_targets(targets, games, settings.rules)
+        moves = self._actions, self._targets
         records = self._totals, self._hidden_since, self._rewards, self._over
-        self._advance(self.settings.rules, self._state, self._generators, self._moves, *records)
+        self._advance(self.settings.rules, self._state, self._generators, *moves, *records)
         self.playing = np.flatnonzero(~self._over)
 
     def episodes(self) -> np.ndarray:

@@ -12,6 +12,8 @@ from .rules import is_due
 class Moment:
     """`action` is -1 after a reset. `total` is the return so far."""
 
+    _struck: tuple[int, ...] = ()  # Older pickles lack it.
+
     def __init__(
         self,
         rules: Rules,
@@ -23,6 +25,8 @@ class Moment:
     ) -> None:
         self.rules, self.action, self.reward, self.total = rules, action, reward, total
         self.steps, self.target = state.steps.item(row), state.target.item(row)
+        several = rules.attack_budget > 1 and self.target >= 0
+        self._struck = tuple(state.struck[row].tolist()) if several else ()
         cycled = self.steps > 0 and is_due(rules.cycle_interval, self.steps - 1)
         self.cycled = tuple(state.cycled[row].tolist()) if cycled else ()
         self._known, self._probs = state.known[row].copy(), state.probs[row].copy()
@@ -34,6 +38,11 @@ class Moment:
     @property
     def probs(self) -> np.ndarray:
         return self._probs.reshape(self.rules.vehicles, -1)
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """Every vehicle that the step attacked, or (-1,)."""
+        return tuple(dict.fromkeys(self._struck)) or (self.target,)
 
     def acted_on(self) -> tuple[int, bool]:
         """The vehicle of the defender's action (-1 for none), and whether it was monitored."""

@@ -15,6 +15,7 @@ from .layout import (
     DANGER,
     DEFENSE,
     FATAL_RISK,
+    MAX_ALARMS,
     MAX_SEVERITY,
     MONITORING,
     NO_TARGET,
@@ -41,8 +42,8 @@ def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
     state.size[row] = 0
     state.burden[row] = 0
     state.target[row] = NO_TARGET
-    if rules.defers_harm:
-        state.owed[row] = 0
+    if rules.hides_harm:
+        state.observed[row] = 0
     if rules.level == DANGER:
         # The last vehicle is never drawn.
         first = second = below(rng, rules.vehicles - 1)
@@ -64,42 +65,63 @@ def reset(rules: Rules, state: State, row: int, rng: Generator) -> None:
 
 @rule
 def step(
-    rules: Rules, state: State, row: int, rng: Generator, action: int, target: int
+    rules: Rules, state: State, row: int, rng: Generator, action: int, targets: np.ndarray
 ) -> tuple[float, bool, bool]:
-    """Returns the reward, terminated and truncated. NO_TARGET leaves the attack to chance."""
-    make_moves(rules, state, row, rng, action, target)
-    return finish_step(rules, state, row, rng)
+    """Returns the reward, terminated and truncated.
+
+    `targets` has a row of `attack_budget` vehicles. NO_TARGET leaves an attack to chance.
+    """
+    defend(rules, state, row, rng, action)
+    for number in range(attacks_due(rules, state, row)):
+        attack(rules, state, row, rng, aim(rules, state, row, rng, targets, number))
+    return finish_step(rules, state, row, rng, action)
 
 
 @rule
-def make_moves(
-    rules: Rules, state: State, row: int, rng: Generator, action: int, target: int
-) -> None:
-    """The first half of a step: the defender's action, and the attack if one is due."""
+def defend(rules: Rules, state: State, row: int, rng: Generator, action: int) -> None:
+    """The first part of a step: the defender's action."""
     time = int(state.steps[row])
     if rules.modes_at >= 0:
         # The observation shows the mode of the step that has just been played.
         state.known[row][rules.modes_at : rules.modes_at + rules.vehicles].fill(time % 2)
-    if action:
-        _defend(rules, state, row, action, time)
     state.target[row] = NO_TARGET
-    if is_due(rules.attack_interval, time):
-        _attack(rules, state, row, rng, target)
+    if rules.alarms_at >= 0:
+        # Drawn in every step, so that all defenders meet the same vehicles on a seed.
+        luck = rng.random()
+        if action > rules.vehicles:
+            _read_detector(rules, state, row, action - 1 - rules.vehicles, luck)
+            return
+    if action and is_look(rules, action, time):
+        _reveal(rules, state, row, action - 1 - rules.vehicles * (action > rules.vehicles))
+    elif action:
+        _toggle(rules, state, row, action - 1)
 
 
 @rule
-def finish_step(rules: Rules, state: State, row: int, rng: Generator) -> tuple[float, bool, bool]:
-    """The second half: the reward, the test for an end, and the replacements if they are due."""
+def is_look(rules: Rules, action: int, time: int) -> bool:
+    return action > rules.vehicles or (rules.modes_at >= 0 and time % 2 == 1)
+
+
+@rule
+def attacks_due(rules: Rules, state: State, row: int) -> int:
+    return rules.attack_budget if is_due(rules.attack_interval, int(state.steps[row])) else 0
+
+
+@rule
+def finish_step(
+    rules: Rules, state: State, row: int, rng: Generator, action: int
+) -> tuple[float, bool, bool]:
+    """The last part: the reward, the test for an end, and the replacements if they are due."""
     time, size, burden = int(state.steps[row]), int(state.size[row]), float(state.burden[row])
-    reward = _reward(rules, size, burden)
     terminated = rules.level == DEFENSE and burden >= rules.breach_severity
     truncated = time + 1 >= rules.episode_length
-    if rules.defers_harm:
-        reward = size / rules.vehicles
-        state.owed[row] += rules.severity_cost * burden / rules.vehicles
-        if terminated or truncated:
-            reward -= float(state.owed[row])
-            state.owed[row] = 0
+    reward = _reward(rules, size, burden)
+    if rules.hides_harm:
+        fee = rules.look_cost if action > rules.vehicles else rules.change_cost * (action > 0)
+        spent = fee / rules.vehicles + rules.breach_cost * terminated
+        # Not from `reward`, whose rounding would give the harm away.
+        state.observed[row] = size / rules.vehicles - spent
+        reward -= spent
     if observation_lags(rules):
         _copy(state.known[row], state.observations[row])
     if is_due(rules.cycle_interval, time):
@@ -204,16 +226,6 @@ def _dot_in_eight_lanes(left: np.ndarray, right: np.ndarray) -> np.float32:
 
 
 @rule
-def _defend(rules: Rules, state: State, row: int, action: int, time: int) -> None:
-    if action > rules.vehicles:
-        _reveal(rules, state, row, action - 1 - rules.vehicles)
-    elif rules.modes_at >= 0 and time % 2:
-        _reveal(rules, state, row, action - 1)
-    else:
-        _toggle(rules, state, row, action - 1)
-
-
-@rule
 def _toggle(rules: Rules, state: State, row: int, vehicle: int) -> None:
     if state.known[row, rules.members_at + vehicle]:
         _expel(rules, state, row, vehicle)
@@ -237,11 +249,62 @@ def _reveal(rules: Rules, state: State, row: int, vehicle: int) -> None:
 
 
 @rule
-def _attack(rules: Rules, state: State, row: int, rng: Generator, target: int) -> None:
+def _read_detector(rules: Rules, state: State, row: int, vehicle: int, luck: float) -> None:
+    """A look that may err. A miss shows the vehicle as it arrived, and a false alarm shows a sound
+    one as an attack might have left it. Neither can be told from a true reading."""
+    first, end = vehicle * rules.slots, (vehicle + 1) * rules.slots
+    _reveal(rules, state, row, vehicle)
+    if 1 - luck <= rules.false_alarm_rate and compromised_value(rules, state, row, vehicle) == 0:
+        _show_false_alarm(rules, state, row, first, end, (1 - luck) / rules.false_alarm_rate)
+    elif luck < rules.miss_rate:
+        for slot in range(first, end):
+            state.known[row, rules.seen_at + slot] = state.on_arrival[row, slot]
+    alarms = min(int(state.known[row, rules.alarms_at + vehicle]) + 1, MAX_ALARMS)
+    state.known[row, rules.alarms_at + vehicle] = alarms * looks_compromised(
+        rules, state, row, vehicle
+    )
+
+
+@rule
+def _show_false_alarm(
+    rules: Rules, state: State, row: int, first: int, end: int, draw: float
+) -> None:
+    """One uniform draw picks among the outcomes of an attack in which something succeeds."""
+    all_hold = 1.0
+    for slot in range(first, end):
+        all_hold *= 1 - float(state.on_arrival[row, slot])
+    draw *= 1 - all_hold
+    for slot in range(first, end):
+        chance = float(state.on_arrival[row, slot])
+        falls = chance > 0 and (draw <= chance or chance == 1)
+        state.known[row, rules.seen_at + slot] = falls
+        draw = draw / chance if falls else (draw - chance) / (1 - chance)
+
+
+@rule
+def looks_compromised(rules: Rules, state: State, row: int, vehicle: int) -> bool:
+    found = False
+    for slot in range(vehicle * rules.slots, (vehicle + 1) * rules.slots):
+        found |= state.known[row, rules.seen_at + slot] == 1
+    return found
+
+
+@rule
+def aim(
+    rules: Rules, state: State, row: int, rng: Generator, targets: np.ndarray, number: int
+) -> int:
+    """The vehicle that this one of the step's attacks goes to."""
     # Drawn even when a player has chosen, so that the same targets give the same run.
-    drawn = below(rng, rules.vehicles)
-    target = drawn if target == NO_TARGET else target
+    drawn, chosen = below(rng, rules.vehicles), int(targets[row, number])
+    target = drawn if chosen == NO_TARGET else chosen
     state.target[row] = target
+    if rules.attack_budget > 1:
+        state.struck[row, number] = target
+    return target
+
+
+@rule
+def attack(rules: Rules, state: State, row: int, rng: Generator, target: int) -> None:
     count(rules, state, row, target, -1)
     for slot in range(target * rules.slots, (target + 1) * rules.slots):
         state.probs[row, slot] = float(state.probs[row, slot]) > rng.random()
@@ -268,6 +331,8 @@ def _cycle(rules: Rules, state: State, row: int, rng: Generator) -> None:
     if rules.modes_at < 0:
         for index in range(len(leaving)):
             _reveal(rules, state, row, int(leaving[index]))
+            if rules.alarms_at >= 0:
+                state.known[row, rules.alarms_at + int(leaving[index])] = 0
 
 
 @rule
@@ -301,6 +366,8 @@ def _create(rules: Rules, state: State, row: int, rng: Generator, vehicles: np.n
             # Multiplied, since a branch on a coin is mispredicted half the time.
             values[first + slot] *= kept
             probs[first + slot] *= kept
+            if rules.alarms_at >= 0:
+                state.on_arrival[row, first + slot] = probs[first + slot]
 
 
 @rule

@@ -1,14 +1,16 @@
 """The platoon tasks, their settings, and the checks on those."""
 
 import itertools
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import UsageError, unknown_name
-from ..settings import merge_settings, real_number, whole_number
+from gymport.common.arguments import merge_settings, real_number, whole_number
+from gymport.common.errors import UsageError, unknown_name
+
 from .layout import ATTACK, DEFENSE, VULNERABILITIES, Rules, observation_blocks
 
 MAX_VEHICLES = 10_000
@@ -35,8 +37,17 @@ _DEFENSE = _V6 | {
     "severity_cost": 1.0,
     "breach_severity": 8,
 }
+_ERRING = _DEFENSE | {
+    "breach_severity": 12,
+    "breach_cost": 100.0,  # All that an episode could earn, so a breached one ends below 0.
+    "miss_rate": 0.1,
+    "false_alarm_rate": 0.05,
+    "look_cost": 0.1,
+    "change_cost": 0.2,
+    "attack_budget": 1,
+}
 
-# Each stands at the place of its level, but for the last, which shares the one before.
+# Each stands at the place of its level, but for the last two, which share the one before.
 TASKS = (
     Task("Platoon-v0", "PlatoonJoin-v0", "Admit ten vehicles to a platoon", -0.47, {}),
     Task("Platoon-v1", "PlatoonDanger-v0", "Admit all but two dangerous vehicles", -0.55, {}),
@@ -52,12 +63,12 @@ TASKS = (
     Task("Platoon-v5", "PlatoonMonitoring-v0", "Attacks show only when monitored", -0.78, _V5),
     Task("Platoon-v6", "PlatoonVulnerabilities-v0", "Several vulnerabilities a vehicle", 58, _V6),
     Task("PlatoonDefense-v0", None, "Find and expel compromised vehicles in time", 38, _DEFENSE),
-    Task("PlatoonDefense-v1", None, "The same, with harm hidden until the end", 38, _DEFENSE),
+    Task("PlatoonDefense-v1", None, "The same, with the harm hidden from policies", 38, _DEFENSE),
+    Task("PlatoonDefense-v2", None, "Detectors err, and a breach has a price", 36, _ERRING),
 )
 GAME_IDS = tuple(task.id for task in TASKS[ATTACK:])
 LEVELS = {task.id: min(place, DEFENSE) for place, task in enumerate(TASKS)}
-# For an id that defers its harm, the one that plays alike and charges it at once.
-IMMEDIATE_TWINS = {"PlatoonDefense-v1": "PlatoonDefense-v0"}
+_HIDING_HARM = ("PlatoonDefense-v1", "PlatoonDefense-v2")
 _TASKS_BY_ID = {id: task for task in TASKS for id in (task.id, task.alias) if id}
 
 
@@ -85,6 +96,11 @@ class PlatoonSettings:
     def require_attacker(self) -> None:
         if self.id not in GAME_IDS:
             raise UsageError(f"{self.id} has no attacker. Use one of {', '.join(GAME_IDS)}.")
+
+
+def is_task(id: object) -> bool:
+    """Whether this is one of the platoon's own ids or second names."""
+    return isinstance(id, str) and id in _TASKS_BY_ID
 
 
 def platoon_settings(
@@ -133,8 +149,11 @@ def _check_numbers(config: dict[str, Any], level: int) -> None:
     check("num_vulns_max", 1, MAX_VULNERABILITIES)
     check("num_vulns_min", 0, config.get("num_vulns_max"))
     check("breach_severity", 1, MAX_STEPS)
-    if "severity_cost" in config:
-        config["severity_cost"] = real_number("severity_cost", config["severity_cost"], 0)
+    check("attack_budget", 1, config.get("num_vehicles"))
+    for name in config:
+        if name.endswith(("_cost", "_rate")):
+            most = 1 if name.endswith("_rate") else math.inf
+            config[name] = real_number(name, config[name], 0, most)
 
 
 def _rules(id: str, config: Mapping[str, Any]) -> Rules:
@@ -144,7 +163,7 @@ def _rules(id: str, config: Mapping[str, Any]) -> Rules:
         episode_length = _FIXED_EPISODE_LENGTHS[level]
     else:
         episode_length = config["steps_before_truncation"] + (level < VULNERABILITIES)
-    blocks = observation_blocks(level, vehicles, slots)
+    blocks = observation_blocks(level, vehicles, slots, errs="miss_rate" in config)
     *starts, size = itertools.accumulate(blocks.values(), initial=0)
     start_of = dict(zip(blocks, starts, strict=True))
     return Rules(
@@ -165,5 +184,11 @@ def _rules(id: str, config: Mapping[str, Any]) -> Rules:
         doubt_at=start_of.get("doubt", -1),
         clock_at=start_of.get("clock", -1),
         observation_size=size,
-        defers_harm=id in IMMEDIATE_TWINS,
+        hides_harm=id in _HIDING_HARM,
+        alarms_at=start_of.get("alarms", -1),
+        **{
+            name: config.get(name, x)
+            for name, x in Rules._field_defaults.items()
+            if name in _ERRING
+        },
     )

@@ -20,7 +20,8 @@ def legend(rules: Rules) -> dict[str, Color]:
 def events(rules: Rules, moment: Moment) -> dict[int, list[str]]:
     """What the step did, by vehicle."""
     acted_on, monitored = moment.acted_on()
-    happened = [(acted_on, "monitored" if monitored else "toggled"), (moment.target, "attacked")]
+    happened = [(acted_on, "monitored" if monitored else "toggled")]
+    happened += [(vehicle, "attacked") for vehicle in moment.targets]
     by_vehicle: dict[int, list[str]] = {}
     for vehicle, event in happened + [(vehicle, "replaced") for vehicle in moment.cycled]:
         by_vehicle.setdefault(vehicle, []).append(event)

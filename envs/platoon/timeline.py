@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from gymport.common.errors import UsageError, require
+
 from ..drawing import MUTED, Frame
-from ..errors import UsageError, require
 from . import style
 from .layout import Rules
 from .moment import Moment

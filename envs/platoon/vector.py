@@ -7,12 +7,13 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from ..vector import NEXT_STEP, Info, NativeVectorEnv, checked_actions
+from ..vector import NEXT_STEP, Info, NativeVectorEnv
 from . import render, views
 from .game import split_actions
 from .instance import start_from_instance
 from .kernels import loops_for
 from .layout import NO_TARGET, new_state
+from .matches import checked_targets
 from .moment import Moment
 from .settings import platoon_settings
 from .views import ATTACKER, DEFENDER
@@ -43,7 +44,7 @@ class PlatoonVectorEnv(NativeVectorEnv):
         self.observations = self._state.observations
         self._actions = np.zeros(self.num_envs, np.int64)
         self._returns = np.zeros(self.num_envs)  # Kept up only for pictures.
-        self._targets = np.full(self.num_envs, NO_TARGET, np.int64)
+        self._targets = np.full((self.num_envs, self._rules.attack_budget), NO_TARGET, np.int64)
 
     def _space(self) -> spaces.Space:
         return views.defender_space(self._rules)
@@ -57,7 +58,8 @@ class PlatoonVectorEnv(NativeVectorEnv):
     def _step_envs(self, chosen: np.ndarray, actions: np.ndarray) -> None:
         self._actions = actions
         outcome = self.rewards, self.terminated, self.truncated
-        moves = chosen, actions, self._targets
+        targets = self._targets.reshape(self.num_envs, -1)  # In older pickles it has one axis.
+        moves = chosen, actions, targets
         loops_for(self._rules, self.num_envs).step(self._state, self.generators, moves, outcome)
         if self.render_mode is not None:
             self._returns += self.rewards * chosen
@@ -98,7 +100,7 @@ class PlatoonVectorGame(PlatoonVectorEnv):
         if targets is None:
             self._targets[:] = NO_TARGET
         else:
-            self._targets = checked_actions(targets, self.num_envs, self.settings.num_vehicles)
+            self._targets = checked_targets(targets, self.num_envs, self._rules)
         observations, rewards, *rest = super().step(moves)
         return observations, {DEFENDER: rewards, ATTACKER: 0.0 - rewards}, *rest  # type: ignore[return-value]
 
@@ -112,9 +114,9 @@ class PlatoonVectorGame(PlatoonVectorEnv):
         self._require_reset("state")
         return views.full_states(self._rules, self._state)
 
-    def owed_harm(self) -> np.ndarray:
-        """What each defender will be charged at the end for harm so far: 0 but in v1."""
-        return self._state.owed.copy()
+    def observed_rewards(self) -> np.ndarray:
+        """The part of each defender's last reward that it may know."""
+        return (self._state.observed if self._rules.hides_harm else self.rewards).copy()
 
     def _reset_envs(self, chosen: np.ndarray, seeded: np.ndarray, options: Info) -> None:
         super()._reset_envs(chosen, seeded, options)

@@ -1,1 +1,1 @@
-"""The stand-in gym. `modules/` gives these classes and functions their old names."""
+"""The classes and functions of old gym, on Gymnasium. `providers/gym` gives them their names."""

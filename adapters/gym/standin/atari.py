@@ -1,19 +1,20 @@
-"""gym's `AtariEnv` as it was on atari-py, running on ale-py."""
+"""gym's `AtariEnv` as it was on atari-py, and then in ale-py 0.7 and 0.8."""
 
-import functools
 from typing import Any
 
 import numpy as np
 from gymnasium.utils import EzPickle
 
-from gymport.envs.errors import require, unknown_name
+from gymport.common.errors import unknown_name
 
-from .. import seeding
+from .. import changes, seeding
 from ..drawing import old_metadata
 from ..errors import UnsupportedMode
-from .builtin import Stock
+from ..release import had
+from .emulator import emulator_for
 from .rendering import SimpleImageViewer
 from .spaces import Box, Discrete
+from .tasks.base import Stock
 
 __all__ = ["ACTION_MEANING", "AtariEnv", "to_ram"]
 
@@ -22,8 +23,8 @@ _MOVES = ("UP", "RIGHT", "LEFT", "DOWN", "UPRIGHT", "UPLEFT", "DOWNRIGHT", "DOWN
 ACTION_MEANING = dict(enumerate(["NOOP", "FIRE", *_MOVES, *(f"{move}FIRE" for move in _MOVES)]))
 _KEYS = {"UP": "w", "DOWN": "s", "LEFT": "a", "RIGHT": "d", "FIRE": " "}
 _OBSERVERS = {
-    "image": "getScreenRGB",
-    "rgb": "getScreenRGB",
+    "image": "getScreenRGB2",
+    "rgb": "getScreenRGB2",
     "grayscale": "getScreenGrayscale",
     "ram": "getRAM",
 }
@@ -32,14 +33,6 @@ _OBSERVERS = {
 def to_ram(ale: Any) -> Any:
     """The console's 128 bytes of memory."""
     return ale.getRAM()
-
-
-@functools.cache
-def _emulator_class() -> Any:
-    ale_py = require("ale_py", "atari")
-    interface = ale_py.ALEInterface
-    interface.setLoggerMode(ale_py.LoggerMode.Error)
-    return type("ALEInterface", (interface,), {"getScreenRGB2": interface.getScreenRGB})
 
 
 class AtariEnv(Stock, EzPickle):
@@ -62,28 +55,29 @@ class AtariEnv(Stock, EzPickle):
         settings = (frameskip, repeat_action_probability, full_action_space)
         later_settings = (max_num_frames_per_episode, render_mode)
         EzPickle.__init__(self, game, mode, difficulty, obs_type, *settings, *later_settings)
-        roms = require("ale_py.roms", "atari")
-        if game not in roms.get_all_rom_ids():
-            raise unknown_name("game", game, roms.get_all_rom_ids())
         if obs_type not in _OBSERVERS:
             raise unknown_name("obs_type", obs_type, _OBSERVERS)
-        self.game, self.game_path = game, str(roms.get_rom_path(game))
-        self._game, self.game_mode, self.game_difficulty = game, mode, difficulty
+        self.ale, self.game_path = emulator_for(game)
+        self.game = self._game = game
+        self.game_mode, self.game_difficulty = mode, difficulty
         self._obs_type, self.frameskip, self.render_mode = obs_type, frameskip, render_mode
         self.viewer: SimpleImageViewer | None = None
-        self.ale = _emulator_class()()
         self.ale.setFloat("repeat_action_probability", repeat_action_probability)
         self.ale.setInt("max_num_frames_per_episode", max_num_frames_per_episode or 0)
         self.seed()
         actions = self.ale.getLegalActionSet if full_action_space else self.ale.getMinimalActionSet
-        self._action_set = np.array([action.value for action in actions()])
+        self._action_set = np.array([getattr(action, "value", action) for action in actions()])
         self._n_actions = len(self._action_set)
         self.action_space = Discrete(self._n_actions)
         self.observation_space = Box(0, 255, AtariEnv._get_obs(self).shape, np.uint8)
 
     def _reseed(self, seed: Any) -> list[int]:
-        (used,) = super()._reseed(seed)
-        emulator_seed = seeding.hash_seed(used + 1) % 2**31
+        if had(changes.HASHED_ATARI_SEED):
+            (used,) = super()._reseed(seed)
+            emulator_seed = seeding.hash_seed(used + 1) % 2**31
+        else:
+            seeds = np.random.SeedSequence(seed).generate_state(2)
+            (used,), emulator_seed = super()._reseed(seeds[0]), int(seeds.view(np.int32)[1])
         self.ale.setInt("random_seed", emulator_seed)
         self.ale.loadROM(self.game_path)  # The emulator reads its seed only here.
         if self.game_mode is not None:
@@ -105,12 +99,20 @@ class AtariEnv(Stock, EzPickle):
         for _ in range(frames):
             reward += ale.act(action)
         self._show_if_human()
+        if self._is_on_atari_py:
+            return self._results(self._get_obs(), reward, ale.game_over(), self._info())
         ends = ale.game_over(with_truncation=False), ale.game_truncated()
         return self._results(self._get_obs(), reward, ends[0], self._info(), ends[1])
 
+    @property
+    def _is_on_atari_py(self) -> bool:
+        return hasattr(self.ale, "encodeState")
+
     def _info(self) -> dict[str, int]:
-        """Up to 0.19 gym had only the first key, and after it only the others."""
+        """A program of unknown age may read the keys of either emulator."""
         lives = self.ale.lives()
+        if self._is_on_atari_py:
+            return {"ale.lives": lives}
         return {
             "ale.lives": lives,
             "lives": lives,
@@ -122,7 +124,7 @@ class AtariEnv(Stock, EzPickle):
         return getattr(self.ale, _OBSERVERS[self._obs_type])()
 
     def _get_image(self) -> Any:
-        return self.ale.getScreenRGB()
+        return self.ale.getScreenRGB2()
 
     def _get_ram(self) -> Any:
         return self.ale.getRAM()
@@ -154,12 +156,25 @@ class AtariEnv(Stock, EzPickle):
         }
 
     def clone_state(self, include_rng: bool = False) -> Any:
-        return self.ale.cloneState(include_rng=include_rng)
+        state = self.ale.cloneSystemState() if include_rng else self.ale.cloneState()
+        if not self._is_on_atari_py:
+            return state
+        encoded = self.ale.encodeState(state)
+        self.ale.deleteState(state)
+        return encoded
 
     def clone_full_state(self) -> Any:
         return self.clone_state(include_rng=True)
 
     def restore_state(self, state: Any) -> None:
-        self.ale.restoreState(state)
+        self._restore(self.ale.restoreState, state)
 
-    restore_full_state = restore_state
+    def restore_full_state(self, state: Any) -> None:
+        self._restore(self.ale.restoreSystemState, state)
+
+    def _restore(self, restore: Any, state: Any) -> None:
+        if not self._is_on_atari_py:
+            return restore(state)
+        decoded = self.ale.decodeState(state)
+        restore(decoded)
+        return self.ale.deleteState(decoded)

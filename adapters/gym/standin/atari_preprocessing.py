@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from .. import changes
+from ..release import had
 from .core import Wrapper, gives_info
 from .observations import opencv
 from .spaces import Box
@@ -48,6 +50,10 @@ class AtariPreprocessing(Wrapper):
         for _ in range(draw(1, self.noop_max + 1) if self.noop_max else 0):
             _, _, *ends, step_info = self.env.step(0)
             info = self._reset_game(kwargs) if any(ends) else {**info, **step_info}
+        meanings = self.unwrapped.get_action_meanings() if had(changes.FIRE_AT_RESET) else []
+        if len(meanings) >= 3 and meanings[1] == "FIRE":
+            self.env.step(1)
+            self.env.step(2)
         self.lives = self.ale.lives()
         self._read_screen(0)
         self.obs_buffer[1] = 0
@@ -69,12 +75,16 @@ class AtariPreprocessing(Wrapper):
             if ended or any(truncated):
                 break
             if frames_left < len(self.obs_buffer):
-                self._read_screen(frames_left)
+                self._read_screen(1 - frames_left if had(changes.SCREENS_SWAPPED) else frames_left)
         return self._small_screen(), total, ended, *truncated, info
 
     def _read_screen(self, age: int) -> None:
-        read = self.ale.getScreenGrayscale if self.grayscale_obs else self.ale.getScreenRGB
+        read = self.ale.getScreenGrayscale if self.grayscale_obs else self._read_colours
         read(self.obs_buffer[age])
+
+    @property
+    def _read_colours(self) -> Any:
+        return getattr(self.ale, "getScreenRGB2", self.ale.getScreenRGB)
 
     def _small_screen(self) -> np.ndarray:
         cv2 = opencv()

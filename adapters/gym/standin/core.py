@@ -7,9 +7,9 @@ from types import GenericAlias
 from typing import Any, TypeVar
 
 from .. import seeding
+from ..env_source import is_helper
 from ..errors import Error
 from ..goals import GOAL_KEYS
-from ..reading import is_helper
 from ..release import since
 from .step_api import is_vector, step_api_compatibility
 

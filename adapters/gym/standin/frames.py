@@ -59,7 +59,7 @@ class HumanRendering(_Drawing):
 
     def _draw(self) -> None:
         drawn = self.env.render()
-        self._window.show(drawn[-1] if isinstance(drawn, list) else drawn)
+        self._window.show_if_possible(lambda: drawn[-1] if isinstance(drawn, list) else drawn)
 
     def render(self, *args: Any, **kwargs: Any) -> None:
         return None

@@ -1,7 +1,6 @@
 """gym's `Monitor` and `RecordVideo`, which film episodes and keep their statistics."""
 
 import atexit
-import itertools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from .. import changes
 from ..errors import Error
-from ..release import version
+from ..release import had
 from .core import Wrapper
-from .results import StatsRecorder, clear_monitor_files, detect_training_manifests, write_json
+from .results import MonitorFiles, clear_monitor_files, detect_training_manifests
 from .video import VideoRecorder, capped_cubic_video_schedule
-
-_monitor_numbers = itertools.count()
 
 
 class _Filming(Wrapper):
@@ -63,7 +61,13 @@ class _Filming(Wrapper):
         self.env.close()
 
 
-class Monitor(_Filming):
+class Monitor(_Filming, MonitorFiles):
+    """Its private methods have gym's names, since subclasses override and call them."""
+
+    enabled = False
+    _monitor = property(lambda self: self)  # Up to gym 0.7.3, another object did the work.
+    env_semantics_autoreset = property(lambda self: self.stats_recorder.autoreset)
+
     def __init__(
         self,
         env: Any,
@@ -75,26 +79,31 @@ class Monitor(_Filming):
         uid: str | None = None,
         mode: str | None = None,
     ) -> None:
+        super().__init__(env)
+        self._start(directory, video_callable, force, resume, write_upon_reset, uid, mode)
+
+    def _start(
+        self,
+        directory: str | os.PathLike[str],
+        video_callable: Any = None,
+        force: bool = False,
+        resume: bool = False,
+        write_upon_reset: bool = False,
+        uid: str | None = None,
+        mode: str | None = None,
+    ) -> None:
         if video_callable and not callable(video_callable):
             raise Error(f"video_callable is a function, None or False, not {video_callable!r}.")
-        self.directory = os.path.abspath(directory)
+        self._name_files(directory, uid, bool(self.metadata.get("semantics.autoreset")))
         os.makedirs(self.directory, exist_ok=True)
         if force:
             clear_monitor_files(self.directory)
         elif not resume and detect_training_manifests(self.directory):
             raise Error(f"{self.directory} holds an earlier run. Pass force=True or resume=True.")
-        super().__init__(env)
         self.video_callable = (
             capped_cubic_video_schedule if video_callable is None else video_callable
         )
         self.write_upon_reset, self.enabled = write_upon_reset, True
-        self.file_prefix = "openaigym"
-        self.file_infix = f"{next(_monitor_numbers)}.{uid or os.getpid()}"
-        self.stats_recorder = StatsRecorder(
-            self.directory,
-            f"{self.file_prefix}.episode_batch.{self.file_infix}",
-            autoreset=bool(env.metadata.get("semantics.autoreset")),
-        )
         self.set_monitor_mode(mode or "training")
 
     def set_monitor_mode(self, mode: str) -> None:
@@ -105,13 +114,19 @@ class Monitor(_Filming):
     _set_mode = set_monitor_mode
 
     def reset(self, **kwargs: Any) -> Any:
-        if not self.enabled:
-            return self.env.reset(**kwargs)
-        self.stats_recorder.before_reset()
+        self._before_reset()
         result = self.env.reset(**kwargs)
-        self.stats_recorder.after_reset(result)
-        self._start_episode()
+        self._after_reset(result)
         return result
+
+    def _before_reset(self) -> None:
+        if self.enabled:
+            self.stats_recorder.before_reset()
+
+    def _after_reset(self, observation: Any) -> None:
+        if self.enabled:
+            self.stats_recorder.after_reset(observation)
+            self._start_episode()
 
     def _start_episode(self) -> None:
         self.reset_video_recorder()
@@ -120,21 +135,40 @@ class Monitor(_Filming):
 
     def reset_video_recorder(self) -> None:
         self._stop_video()
-        if self.video_callable and self.video_callable(self.episode_id):
-            self._start_video(self._path("video", f"video{self.episode_id:06}.mp4"))
+        if self._video_enabled():
+            self._start_video(self._video_path(self.episode_id))
+
+    def _video_enabled(self) -> bool:
+        return bool(self.video_callable and self.video_callable(self.episode_id))
+
+    def _close_video_recorder(self) -> None:
+        self._stop_video()
 
     def step(self, action: Any) -> Any:
-        if not self.enabled:
-            return self.env.step(action)
-        self.stats_recorder.before_step(action)
+        self._before_step(action)
         observation, reward, *ends, info = result = self.env.step(action)
-        self.stats_recorder.after_step(observation, reward, any(ends), info)
+        if len(ends) > 1:
+            self._after_step(observation, reward, any(ends), info)
+            return result
+        return observation, reward, self._after_step(observation, reward, ends[0], info), info
+
+    def _before_step(self, action: Any) -> None:
+        if self.enabled:
+            self.stats_recorder.before_step(action)
+
+    def _after_step(self, observation: Any, reward: Any, done: Any, info: Any) -> Any:
+        if not self.enabled:
+            return done
+        limit = had(changes.NO_TIME_LIMIT) and self.spec and self.spec.max_episode_steps
+        if limit and self.stats_recorder.steps + 1 >= limit:
+            done = True
+        self.stats_recorder.after_step(observation, reward, bool(done), info)
         self._film()
-        if any(ends):
+        if done:
             self._stop_video()
             if self.stats_recorder.autoreset:
                 self._start_episode()
-        return result
+        return done
 
     def get_total_steps(self) -> int:
         return self.stats_recorder.total_steps
@@ -145,19 +179,9 @@ class Monitor(_Filming):
     def get_episode_lengths(self) -> list[int]:
         return self.stats_recorder.episode_lengths
 
-    def _path(self, kind: str, ending: str) -> Path:
-        return Path(self.directory, f"{self.file_prefix}.{kind}.{self.file_infix}.{ending}")
-
     def _flush(self, force: bool = False) -> None:
-        if not (force or self.write_upon_reset):
-            return
-        self.stats_recorder.flush()
-        manifest = {
-            "stats": Path(self.stats_recorder.path).name,
-            "videos": [[Path(file).name for file in pair] for pair in self.videos],
-            "env_info": {"gym_version": version(), "env_id": self.spec and self.spec.id},
-        }
-        write_json(self._path("manifest", "manifest.json"), manifest)
+        if force or self.write_upon_reset:
+            self._write_files()
 
     def _finish(self) -> None:
         super()._finish()

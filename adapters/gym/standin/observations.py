@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency, unknown_name
+from gymport.common.errors import MissingDependency, unknown_name
 
 from ..convention import render_takes_mode
 from ..errors import Error
@@ -36,7 +36,8 @@ class FlattenObservation(ObservationWrapper):
 
     @functools.cached_property
     def _whole(self) -> Any:
-        return to_gymnasium_space(self.env.observation_space)
+        space = self.env.observation_space
+        return space if isinstance(space, spaces.Space) else to_gymnasium_space(space)
 
     def observation(self, observation: Any) -> Any:
         return spaces.flatten(self._whole, observation)
@@ -49,7 +50,7 @@ class FlattenDictWrapper(ObservationWrapper):
         super().__init__(env)
         self.dict_keys = dict_keys
         size = sum(int(np.prod(part.shape)) for part in _parts(env, dict_keys))
-        self.observation_space = spaces.Box(-np.inf, np.inf, (size,))
+        self.observation_space = spaces.Box(-np.inf, np.inf, (size,), np.float32)
 
     def observation(self, observation: Any) -> Any:
         return np.concatenate([np.ravel(observation[key]) for key in self.dict_keys])

@@ -8,10 +8,12 @@ from gymnasium.utils import EzPickle
 
 from ..seeding import as_classic
 
+_EZPICKLE_KEYS = {"_ezpickle_args", "_ezpickle_kwargs", "_release"}
+
 
 def restore_builtin(env: Any, new: type, state: dict[str, Any]) -> None:
     """The `__setstate__` of an env that derives from `new`, a class of Gymnasium's."""
-    if isinstance(env, EzPickle) and "_ezpickle_args" in state and len(state) == 2:
+    if isinstance(env, EzPickle) and "_ezpickle_args" in state and state.keys() <= _EZPICKLE_KEYS:
         return EzPickle.__setstate__(env, state)
     for name, value in state.items():
         if name == "np_random":

@@ -5,7 +5,7 @@ import numpy as np
 __all__ = ["np_random", "seed"]
 
 np_random = np.random.RandomState(0)
-# Later releases gave each space a generator, so this one serves only code that has seeded it.
+# Under a later release, it serves only code that has seeded it.
 in_use = False
 
 

@@ -17,7 +17,7 @@ from .. import ids
 from ..errors import DeprecatedEnv, Error, NameNotFound, VersionNotFound
 from ..incoming import gymnasium_spec
 from ..old_ids import OLD_IDS
-from .building import SERVED_BY_GYMNASIUM, build
+from .make_wrappers import SERVED_BY_GYMNASIUM, build
 from .stock import CLASS_HOMES
 
 __all__ = [
@@ -110,7 +110,7 @@ class EnvSpec:
         made.tags = dict(self.tags)
         made.kwargs = made._kwargs = {**self.kwargs, **kwargs}
         if self.served_by:
-            ids.announce(self.id, self.served_by)
+            ids.refuse_other_rules(self.id, self.served_by)
         return build(made, load(self.entry_point), given=kwargs.keys())
 
     def __setstate__(self, state: dict[str, Any]) -> None:

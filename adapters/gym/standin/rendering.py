@@ -143,7 +143,7 @@ class SimpleImageViewer:
         self.isopen = True
 
     def imshow(self, arr: np.ndarray) -> None:
-        self.window.show(arr)
+        self.window.show_if_possible(lambda: arr)
 
     def close(self) -> None:
         self.window.close()
@@ -169,16 +169,18 @@ class Viewer(SimpleImageViewer):
         self.onetime_geoms.append(geom)
 
     def render(self, return_rgb_array: bool = False) -> Any:
+        geoms, self.onetime_geoms = self.geoms + self.onetime_geoms, []
+        if return_rgb_array:
+            return self._picture(geoms)
+        self.window.show_if_possible(lambda: self._picture(geoms))
+        return self.isopen
+
+    def _picture(self, geoms: list[Geom]) -> np.ndarray:
         picture = PillowImage.new("RGB", (int(self.width), int(self.height)), "white")
         canvas = ImageDraw.Draw(picture, "RGBA")
-        for geom in self.geoms + self.onetime_geoms:
+        for geom in geoms:
             geom.draw(canvas, [self.transform])
-        self.onetime_geoms = []
-        frame = np.array(picture)[::-1].copy()  # OpenGL's y axis points up.
-        if return_rgb_array:
-            return frame
-        self.imshow(frame)
-        return self.isopen
+        return np.array(picture)[::-1].copy()  # OpenGL's y axis points up.
 
     def draw_circle(
         self, radius: float = 10, res: int = 30, filled: bool = True, **style: Any

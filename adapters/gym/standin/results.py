@@ -1,5 +1,6 @@
 """The statistics that gym's `Monitor` keeps, and the files that hold them."""
 
+import itertools
 import json
 import os
 import time
@@ -8,11 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ...common.files import replacing
+from gymport.common.files import replacing
+
 from ..errors import Error, ResetNeeded
+from ..release import version
 from . import logger
 
 _COLUMNS = ("timestamps", "episode_lengths", "episode_rewards", "episode_types")
+_monitor_numbers = itertools.count()
+FILE_PREFIX = "openaigym"
 
 
 def json_encode_np(value: Any) -> Any:
@@ -84,6 +89,39 @@ class StatsRecorder:
     close = flush
 
 
+class MonitorFiles:
+    """The statistics, the list of videos and the manifest of one monitor, gym's or rllab's."""
+
+    file_prefix = FILE_PREFIX
+    videos: list[tuple[str, str]]
+
+    def _name_files(self, directory: Any, uid: str | None = None, autoreset: bool = False) -> None:
+        self.directory = os.path.abspath(directory)
+        self._monitor_id = next(_monitor_numbers)
+        self.file_infix = f"{self._monitor_id}.{uid or os.getpid()}"
+        batch = f"{self.file_prefix}.episode_batch.{self.file_infix}"
+        self.stats_recorder = StatsRecorder(self.directory, batch, autoreset)
+
+    def _path(self, kind: str, ending: str) -> Path:
+        return Path(self.directory, f"{self.file_prefix}.{kind}.{self.file_infix}.{ending}")
+
+    def _video_path(self, episode: int) -> Path:
+        return self._path("video", f"video{episode:06}.mp4")
+
+    def _env_info(self) -> dict[str, Any]:
+        spec = getattr(self, "spec", None)
+        return {"gym_version": version(), "env_id": spec and spec.id}
+
+    def _write_files(self) -> None:
+        self.stats_recorder.flush()
+        manifest = {
+            "stats": Path(self.stats_recorder.path).name,
+            "videos": [[Path(file).name for file in pair] for pair in self.videos],
+            "env_info": self._env_info(),
+        }
+        write_json(self._path("manifest", "manifest.json"), manifest)
+
+
 def detect_monitor_files(training_dir: Any) -> list[str]:
     return sorted(map(str, Path(training_dir).glob("openaigym.*")))
 
@@ -104,32 +142,44 @@ def load_results(training_dir: Any) -> dict[str, Any] | None:
         logger.error("No Monitor has finished writing to %s.", training_dir)
         return None
     manifests = [_read(file, "stats", "videos", "env_info") for file in files]
-    env_info = manifests[0]["env_info"]
-    if any(manifest["env_info"] != env_info for manifest in manifests):
-        raise Error(f"{training_dir} holds runs of different envs or releases. Keep them apart.")
-    runs = [_read(Path(training_dir, one["stats"]), *_COLUMNS[:3]) for one in manifests]
+    env_info = collapse_env_infos([manifest["env_info"] for manifest in manifests], training_dir)
+    merged = merge_stats_files([Path(training_dir, manifest["stats"]) for manifest in manifests])
+    names = "data_sources", "initial_reset_timestamps", *_COLUMNS, "initial_reset_timestamp"
+    pairs = (pair for manifest in manifests for pair in manifest["videos"])
+    return {
+        **dict(zip(names, merged, strict=True)),
+        "manifests": files,
+        "env_info": env_info,
+        "videos": [tuple(os.path.join(training_dir, name) for name in pair) for pair in pairs],
+    }
+
+
+def merge_stats_files(stats_files: Any) -> tuple[Any, ...]:
+    """Each episode's file, each file's start, the four columns by time, and the first start."""
+    runs = [_read(file, *_COLUMNS[:3]) for file in stats_files]
     episodes = sorted(
         (ended, source, row)
         for source, run in enumerate(runs)
         for row, ended in enumerate(run["timestamps"])
     )
-    columns: dict[str, Any] = {
-        name: [runs[source][name][row] for _, source, row in episodes]
+    columns = [
+        [runs[source][name][row] for _, source, row in episodes]
         if all(name in run for run in runs)
         else None
         for name in _COLUMNS
-    }
+    ]
     starts = [run["initial_reset_timestamp"] for run in runs if run["timestamps"]]
-    pairs = (pair for manifest in manifests for pair in manifest["videos"])
-    return {
-        **columns,
-        "manifests": files,
-        "env_info": env_info,
-        "data_sources": [source for _, source, _ in episodes],
-        "initial_reset_timestamps": starts,
-        "initial_reset_timestamp": min(starts, default=0),
-        "videos": [tuple(os.path.join(training_dir, name) for name in pair) for pair in pairs],
-    }
+    return [source for _, source, _ in episodes], starts, *columns, min(starts, default=0)
+
+
+def collapse_env_infos(env_infos: list[Any], training_dir: Any) -> Any:
+    if any(env_info != env_infos[0] for env_info in env_infos):
+        raise Error(f"{training_dir} holds runs of different envs or releases. Keep them apart.")
+    return env_infos[0]
+
+
+def load_env_info_from_manifests(manifests: list[Any], training_dir: Any) -> Any:
+    return collapse_env_infos([_read(x, "env_info")["env_info"] for x in manifests], training_dir)
 
 
 def _read(path: Any, *keys: str) -> dict[str, Any]:

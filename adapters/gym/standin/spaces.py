@@ -14,10 +14,11 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.spaces import GraphInstance, flatdim, flatten, unflatten
 
-from .. import seeding
-from ..release import since
+from .. import changes, seeding
+from ..release import had, is_pinned, since
 from ..spaces import ordered_bounds, rebuilt_for_gym, to_gymnasium_space
 from . import prng
+from .prng import np_random, seed
 
 __all__ = [
     "Box",
@@ -34,6 +35,8 @@ __all__ = [
     "flatdim",
     "flatten",
     "flatten_space",
+    "np_random",
+    "seed",
     "unflatten",
 ]
 
@@ -78,7 +81,7 @@ class Space(spaces.Space, metaclass=_SpaceClass):
     @property
     def np_random(self) -> Any:
         if self._np_random is None:
-            if prng.in_use:
+            if prng.in_use or had(changes.SHARED_STREAM):
                 return prng.np_random
             Space.seed(self)
         return self._np_random
@@ -88,6 +91,9 @@ class Space(spaces.Space, metaclass=_SpaceClass):
         self._np_random = generator
 
     def seed(self, seed: Any = None) -> Any:
+        if had(changes.PLAIN_SPACE_SEED):
+            self._np_random = seeding.ClassicRandom(seed)
+            return [seed]
         self._np_random, used = seeding.np_random(seed)
         return [used]
 
@@ -97,14 +103,14 @@ class Space(spaces.Space, metaclass=_SpaceClass):
 
 class Box(Space, spaces.Box):  # type: ignore[misc]
     def __init__(
-        self, low: Any, high: Any, shape: Any = None, dtype: Any = np.float32, seed: Any = None
+        self, low: Any, high: Any, shape: Any = None, dtype: Any = None, seed: Any = None
     ) -> None:
         if shape is None:
             shape = (
                 (1,) if np.isscalar(low) and np.isscalar(high) else np.broadcast(low, high).shape
             )
         shape = tuple(int(length) for length in np.atleast_1d(shape))
-        dtype = np.dtype(np.float32 if dtype is None else dtype)
+        dtype = np.dtype(_usual_dtype(high) if dtype is None else dtype)
         low, high = (np.broadcast_to(bound, shape) for bound in (low, high))
         bounds = _as_bound(low, dtype), _as_bound(high, dtype)
         super().__init__(*ordered_bounds(*bounds), shape, dtype.type, seed)
@@ -123,7 +129,9 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
             return super().sample(*args, **kwargs)
         # Gymnasium draws in the same order, but from 1.0 it clips and floors a little otherwise.
         random, below, above = self.np_random, self.bounded_below, self.bounded_above
-        top = self.high if self.dtype.kind == "f" else self.high.astype(np.int64) + 1
+        top: Any = self.high
+        if self.dtype.kind != "f":
+            top = top + 1 if had(changes.BOX_TOP_WRAPS) else top.astype(np.int64) + 1
         drawn = np.empty(self.shape)
         free, floored, capped, boxed = (
             ~(below | above),
@@ -133,13 +141,21 @@ class Box(Space, spaces.Box):  # type: ignore[misc]
         )
         drawn[free] = random.normal(size=free.sum())
         drawn[floored] = self.low[floored] + random.exponential(size=floored.sum())
-        drawn[capped] = self.high[capped] - random.exponential(size=capped.sum())
+        caps = -self.high if had(changes.BOX_CAP_NEGATED) else self.high
+        drawn[capped] = caps[capped] - random.exponential(size=capped.sum())
         drawn[boxed] = random.uniform(self.low[boxed], np.asarray(top)[boxed], size=boxed.sum())
-        return np.asarray(np.floor(drawn) if self.dtype.kind == "i" else drawn).astype(self.dtype)
+        is_floored = self.dtype.kind == "i" and not had(changes.BOX_CUTS_TO_ZERO)
+        return np.asarray(np.floor(drawn) if is_floored else drawn).astype(self.dtype)
 
     def contains(self, x: Any) -> bool:
         """Any dtype will do, as up to gym 0.19: old envs assert this of float64 actions."""
         return _is_within(x, self.shape, self.low, self.high)
+
+
+def _usual_dtype(high: Any) -> type:
+    if had(changes.BOX_GUESSES_BYTES) and np.all(np.equal(high, 255)):
+        return np.uint8
+    return np.float64 if had(changes.BOX_FLOAT64) else np.float32
 
 
 def _is_within(value: Any, shape: tuple[int, ...], low: Any, high: Any) -> bool:
@@ -180,6 +196,8 @@ class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
         # gym took any `n`: 0 as a placeholder, or one far beyond int64.
         is_whole = isinstance(n, int | float | np.integer | np.floating) and n % 1 == 0
         self.n, self.start = int(n) if is_whole else n, int(start)  # type: ignore[assignment]
+        if had(changes.DISCRETE_SHAPE):
+            self.shape = (self.n,)
 
     def _implied_state(self) -> dict[str, Any]:
         return {"start": 0, "_shape": (), "dtype": np.dtype(np.int64)}
@@ -202,13 +220,13 @@ class Discrete(Space, spaces.Discrete):  # type: ignore[misc]
 
 
 class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
-    """Takes counts, or the inclusive `[low, high]` pairs of gym 0.9.4 and earlier."""
+    """Takes counts, or the inclusive `[low, high]` pairs of gym 0.9.5 and earlier."""
 
     def __init__(self, nvec: Any, dtype: Any = None, seed: Any = None, start: Any = None) -> None:
         counts = np.array(nvec)
         if dtype is None and start is None and _holds_pairs(nvec):
             start, counts = counts[:, 0], counts[:, 1] - counts[:, 0] + 1
-        super().__init__(counts, dtype or np.int64, seed)
+        super().__init__(counts, dtype or _dtype_of_counts(counts), seed)
         self.start = np.zeros_like(self.nvec) + np.asarray(
             0 if start is None else start, self.dtype
         )
@@ -226,7 +244,12 @@ class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
     def sample(self, *args: Any, **kwargs: Any) -> Any:
         if _has_mask(args, kwargs):
             return super().sample(*args, **kwargs)
-        return self.start + (self.np_random.random(self.shape) * self.nvec).astype(self.dtype)
+        shares = self.np_random.random(self.shape)
+        drawn = (
+            np.rint(shares * (self.nvec - 1)) if had(changes.PAIRS_ROUNDED) else shares * self.nvec
+        )
+        drawn = self.start + drawn.astype(self.dtype)
+        return drawn.tolist() if had(changes.PAIRS) else drawn
 
     def contains(self, x: Any) -> bool:
         return _is_within(x, self.shape, self.low, self.high)
@@ -242,17 +265,23 @@ class MultiDiscrete(Space, spaces.MultiDiscrete):  # type: ignore[misc]
         return part
 
 
+def _dtype_of_counts(counts: np.ndarray) -> type:
+    if had(changes.COUNTS_INT8) and counts.max(initial=0) <= np.iinfo(np.int8).max:
+        return np.int8
+    return np.uint32 if had(changes.COUNTS_UINT32) else np.int64
+
+
 def _holds_pairs(nvec: Any) -> bool:
     table = np.array(nvec)
     if table.ndim != 2 or table.shape[1] != 2 or (table[:, 0] > table[:, 1]).any():
         return False
-    if (table <= 0).any():
+    if (table <= 0).any() or had(changes.PAIRS):
         return True
     no_choice = (table[:, 0] == table[:, 1]).all()
-    if no_choice or isinstance(nvec, np.ndarray) or since("0.22"):
+    if no_choice or isinstance(nvec, np.ndarray) or since("0.22") or is_pinned():
         return False
     warnings.warn(
-        f"MultiDiscrete({nvec}) is read as [low, high] pairs, as up to gym 0.9.4. "
+        f"MultiDiscrete({nvec}) is read as [low, high] pairs, as up to gym 0.9.5. "
         "If it is a table of counts, pass it as a NumPy array.",
         stacklevel=3,
     )
@@ -266,7 +295,9 @@ class MultiBinary(Space, spaces.MultiBinary):  # type: ignore[misc]
     def sample(self, *args: Any, **kwargs: Any) -> Any:
         if _has_mask(args, kwargs) or not self._is_classic():
             return super().sample(*args, **kwargs)
-        return self.np_random.randint(2, size=self.shape, dtype=self.dtype)
+        drawn_as = np.int64 if had(changes.BITS_FROM_INTEGERS) else self.dtype
+        drawn = self.np_random.randint(2, size=self.shape, dtype=drawn_as)
+        return drawn if had(changes.BITS_INT64) else drawn.astype(self.dtype)
 
     def contains(self, x: Any) -> bool:
         return _is_within(x, self.shape, 0, 1) and not np.mod(x, 1).any()
@@ -306,7 +337,8 @@ class Dict(Space, spaces.Dict):  # type: ignore[misc]
 
 def _in_gyms_order(parts: Any) -> Any:
     """gym sorted a plain dict by its keys, where they can be compared."""
-    if isinstance(parts, Mapping) and not isinstance(parts, OrderedDict):
+    keeps_order = isinstance(parts, OrderedDict) and not had(changes.DICT_ALWAYS_SORTED)
+    if isinstance(parts, Mapping) and not keeps_order:
         with contextlib.suppress(TypeError):
             return sorted(parts.items(), key=lambda item: item[0])
     return parts
@@ -341,14 +373,14 @@ class Graph(_OfLaterGym, spaces.Graph):  # type: ignore[misc]
 
 def _seed_parts(whole: Space, parts: Iterable[Any], seed: Any) -> list[int]:
     parts, used = list(parts), []
-    if seed is None:
-        seed = [None] * len(parts)
+    if seed is None or (had(changes.SAME_SEED_FOR_PARTS) and np.isscalar(seed)):
+        seed = [seed] * len(parts)
     elif isinstance(seed, int | np.integer):
         used = Space.seed(whole, seed)
         random = whole.np_random
         if whole._is_classic():
             seed = random.randint(np.iinfo(np.int64).max, size=len(parts)).tolist()
-        elif not since("0.25"):
+        elif had(changes.WIDE_SEEDS_FOR_PARTS):
             seed = random.choice(np.iinfo(np.int64).max, len(parts), replace=False).tolist()
         else:
             seed = random.integers(np.iinfo(np.int32).max, size=len(parts)).tolist()
@@ -361,9 +393,50 @@ def _listed(seeds: Any) -> list[Any]:
     return seeds if isinstance(seeds, list) else [seeds]
 
 
+def _todays(function: Any, space: Any) -> Any:
+    """What Gymnasium has registered for this kind of space."""
+    return function.dispatch(next(x for x in type(space).__mro__ if x.__module__ in _GYMNASIUMS))
+
+
+_GYMNASIUMS = {kind.__module__ for kind in (spaces.Box, spaces.Discrete, spaces.MultiDiscrete)}
+
+
+@flatten.register(Box)
+@flatten.register(Discrete)
+def _flatten_in_old_dtype(space: Any, x: Any) -> Any:
+    if had(changes.FLAT_FLOAT32) and isinstance(space, Box):
+        return np.array(x, np.float32).ravel()
+    flat = _todays(flatten, space)(space, x)
+    return flat.astype(np.float32) if had(changes.FLAT_FLOAT32) else flat
+
+
+@flatdim.register(MultiDiscrete)
+def _flatdim_of_counts(space: Any) -> int:
+    return int(space.nvec.size if had(changes.FLAT_COUNTS) else space.nvec.sum())
+
+
+@flatten.register(MultiDiscrete)
+def _flatten_counts(space: Any, x: Any) -> Any:
+    return np.array(x).ravel() if had(changes.FLAT_COUNTS) else _todays(flatten, space)(space, x)
+
+
+@unflatten.register(MultiDiscrete)
+def _unflatten_counts(space: Any, x: Any) -> Any:
+    if had(changes.FLAT_COUNTS):
+        return np.asarray(x, space.dtype).reshape(space.shape)
+    return _todays(unflatten, space)(space, x)
+
+
+@spaces.flatten_space.register(MultiDiscrete)
+def _flatten_space_of_counts(space: Any) -> Any:
+    if had(changes.FLAT_COUNTS):
+        return spaces.Box(0, space.nvec.ravel(), dtype=space.dtype)
+    return _todays(spaces.flatten_space, space)(space)
+
+
 @unflatten.register(Discrete)
 def _unflatten_to_int(space: Any, x: Any) -> int:
-    return int(unflatten.dispatch(spaces.Discrete)(space, x))
+    return int(_todays(unflatten, space)(space, x))
 
 
 @unflatten.register(Dict)
@@ -372,7 +445,8 @@ def _unflatten_to_ordered_dict(space: Any, x: Any) -> OrderedDict[Any, Any]:
 
 
 def flatten_space(space: Any) -> Any:
-    return rebuilt_for_gym(spaces.flatten_space(space), sys.modules[__name__], Space)
+    flat = rebuilt_for_gym(spaces.flatten_space(space), sys.modules[__name__], Space)
+    return Box(flat.low, flat.high, dtype=np.float32) if had(changes.FLAT_FLOAT32) else flat
 
 
 flatten_space.register = spaces.flatten_space.register  # type: ignore[attr-defined]

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from .. import changes
 from ..limits import TRUNCATED, as_dict
-from ..release import since
+from ..release import had, since
 
 
 def with_five_results(step_returns: Any, is_vector_env: bool = False) -> Any:
@@ -31,16 +32,17 @@ def with_four_results(step_returns: Any, is_vector_env: bool = False) -> Any:
     if len(step_returns) == 4:
         return step_returns
     observation, reward, terminated, truncated, info = step_returns
+    done = np.logical_or(terminated, truncated) if is_vector_env else terminated or truncated
+    is_marked = truncated if had(changes.UNMARKED_END) else done
     if not is_vector_env:
-        if terminated or truncated:
+        if is_marked:
             info[TRUNCATED] = truncated and not terminated
-        return observation, reward, terminated or truncated, info
-    done = np.logical_or(terminated, truncated)
+        return observation, reward, done, info
     cut_short = done & np.logical_not(terminated)
     if not isinstance(info, dict):
-        for index in np.flatnonzero(done):
+        for index in np.flatnonzero(is_marked):
             info[index][TRUNCATED] = cut_short[index]
-    elif done.any():
+    elif np.any(is_marked):
         info[TRUNCATED] = cut_short
     return observation, reward, done, info
 

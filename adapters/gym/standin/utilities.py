@@ -8,7 +8,8 @@ import weakref
 from collections.abc import Iterator
 from typing import IO, Any, NoReturn
 
-from ...common.files import replacing
+from gymport.common.files import replacing
+
 from ..errors import Error
 
 

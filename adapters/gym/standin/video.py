@@ -9,9 +9,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import MissingDependency
+import numpy as np
 
-from ...common.recording import record
+from gymport.common.errors import MissingDependency
+from gymport.common.recording import record
+
 from ..convention import render_takes_mode
 from ..errors import DependencyNotInstalled, Error
 from ..release import since
@@ -25,8 +27,33 @@ def capped_cubic_video_schedule(episode_id: int) -> bool:
     return episode_id % 1000 == 0 or episode_id in (root**3 for root in range(10))
 
 
+def disable_videos(episode_id: int) -> bool:
+    return False
+
+
+class ImageEncoder:
+    """Writes the frames that it is given to a video."""
+
+    version_info = {"backend": "ffmpeg"}
+
+    def __init__(
+        self,
+        output_path: Any,
+        frame_shape: Any,
+        frames_per_sec: float,
+        output_frames_per_sec: float | None = None,  # It changed no video's length.
+    ) -> None:
+        self.output_path, self.frames_per_sec = output_path, frames_per_sec
+        self.frame_shape = frame_shape
+        file = ExitStack()
+        self.capture_frame = file.enter_context(record(output_path, frames_per_sec))
+        self.close = weakref.finalize(self, file.close)
+
+
 class VideoRecorder:
     """One video. As in gym, it is finished when it is closed, collected, or left open at exit."""
+
+    encoder: Any = None
 
     def __init__(
         self,
@@ -49,8 +76,6 @@ class VideoRecorder:
         self.frames_per_sec = known.get("video.frames_per_second") or known.get("render_fps") or 30
         self.empty, self.broken, self._closed = True, False, False
         self.render_history: list[Any] = []
-        self._finish: Any = None
-        self._add_frame: Any = None
 
     @property
     def functional(self) -> bool:
@@ -69,8 +94,10 @@ class VideoRecorder:
                 self._give_up(f"{self.env} gave no picture from render().")
                 return
             if self.empty:
-                self._open()
-            self._add_frame(frame)
+                self.encoder = ImageEncoder(self.path, np.shape(frame), self.frames_per_sec)
+                self.empty = False
+                self.write_metadata()
+            self.encoder.capture_frame(frame)
         except (MissingDependency, DependencyNotInstalled) as error:
             self._give_up(str(error))
 
@@ -85,13 +112,6 @@ class VideoRecorder:
         self.render_history += drawn
         return self.render_history[-1] if self.render_history else None
 
-    def _open(self) -> None:
-        file = ExitStack()
-        self._add_frame = file.enter_context(record(self.path, self.frames_per_sec))
-        self._finish = weakref.finalize(self, file.close)
-        self.empty = False
-        self.write_metadata()
-
     def _give_up(self, reason: str) -> None:
         self.broken = True
         warnings.warn(f"No video is recorded. {reason}", stacklevel=1)
@@ -102,9 +122,9 @@ class VideoRecorder:
     def close(self) -> None:
         self._closed = True
         # Without the file, an env that holds this recorder can be pickled again.
-        finish, self._finish, self._add_frame = self._finish, None, None
-        if finish is not None:
-            finish()
+        encoder, self.encoder = self.encoder, None
+        if encoder is not None:
+            encoder.close()
 
 
 def save_video(

@@ -12,9 +12,10 @@ try:
 except ImportError:  # Before Gymnasium 1.0.
     from gymnasium.wrappers.normalize import RunningMeanStd  # type: ignore[no-redef]
 
+from .. import changes
 from ..errors import Error, ResetNeeded
 from ..limits import TRUNCATED, mark_truncated
-from ..release import since
+from ..release import had, since
 from .core import ActionWrapper, RewardWrapper, Wrapper, gives_info
 from .monitor import AttachedMonitor
 from .spaces import Box
@@ -52,6 +53,8 @@ class TimeLimit(_Outermost):
         self._elapsed_steps += 1
         if self._max_episode_steps is None or self._elapsed_steps < self._max_episode_steps:
             return result
+        if had(changes.UNMARKED_LIMIT) and len(result) == 4:
+            return *result[:2], True, result[3]
         return mark_truncated(result)
 
 
@@ -130,6 +133,8 @@ def add_vector_episode_statistics(
 
 class RecordEpisodeStatistics(Wrapper):
     t0 = 0.0  # For pickles that lack it.
+    episode_return = property(lambda self: self.episode_returns.item())
+    episode_length = property(lambda self: self.episode_lengths.item())
 
     def __init__(self, env: Any, deque_size: int = 100, new_step_api: bool = False) -> None:
         super().__init__(env, new_step_api)
@@ -141,7 +146,8 @@ class RecordEpisodeStatistics(Wrapper):
         self._start_episode()
 
     def _start_episode(self) -> None:
-        self.episode_returns = np.zeros(self.num_envs, np.float32)  # As gym summed them.
+        dtype = np.float64 if had(changes.STATISTICS_FLOAT64) else np.float32
+        self.episode_returns = np.zeros(self.num_envs, dtype)
         self.episode_lengths = np.zeros(self.num_envs, np.int32)
 
     def reset(self, **kwargs: Any) -> Any:
@@ -150,10 +156,15 @@ class RecordEpisodeStatistics(Wrapper):
 
     def step(self, action: Any) -> Any:
         observation, reward, *ends, info = super().step(action)
-        self.episode_returns += reward
+        # NumPy 1 rounded a single reward to the sum's dtype before it added.
+        self.episode_returns += (
+            reward if np.ndim(reward) else self.episode_returns.dtype.type(reward)
+        )
         self.episode_lengths += 1
         for index in np.flatnonzero(np.any(ends, axis=0)):
             total, length = self.episode_returns[index], self.episode_lengths[index]
+            if had(changes.STATISTICS_FLOAT64):
+                total, length = float(total), int(length)
             seconds = round(time.perf_counter() - self.t0, 6)
             info = self._with_episode(info, index, {"r": total, "l": length, "t": seconds})
             self.return_queue.append(total)
@@ -180,24 +191,25 @@ class VectorListInfo(Wrapper):
 
     def reset(self, **kwargs: Any) -> Any:
         result = self.env.reset(**kwargs)
-        return (result[0], self._listed(result[1])) if gives_info(kwargs) else result
+        return (result[0], listed_infos(result[1], self.num_envs)) if gives_info(kwargs) else result
 
     def step(self, action: Any) -> Any:
         *rest, infos = super().step(action)
-        return *rest, self._listed(infos)
+        return *rest, listed_infos(infos, self.num_envs)
 
-    def _listed(self, infos: Any) -> Any:
-        if not isinstance(infos, dict):
-            return infos
-        listed: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for key in (key for key in infos if not key.startswith("_")):
-            column = infos[key]
-            for index in np.flatnonzero(infos.get(f"_{key}", np.ones(self.num_envs))):
-                if isinstance(column, dict):
-                    listed[index][key] = {name: part[index] for name, part in column.items()}
-                else:
-                    listed[index][key] = column[index]
-        return listed
+
+def listed_infos(infos: Any, count: int) -> Any:
+    if not isinstance(infos, dict):
+        return infos
+    listed: list[dict[str, Any]] = [{} for _ in range(count)]
+    for key in (key for key in infos if not key.startswith("_")):
+        column = infos[key]
+        for index in np.flatnonzero(infos.get(f"_{key}", np.ones(count))):
+            if isinstance(column, dict):
+                listed[index][key] = {name: part[index] for name, part in column.items()}
+            else:
+                listed[index][key] = column[index]
+    return listed
 
 
 class ClipAction(ActionWrapper):

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError, require
-from gymport.envs.settings import whole_number
+from gymport.common import names
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError, require
+from gymport.common.policy import Player
+from gymport.common.sb3_models import ModelPolicy, is_model_file, load_model
 
-from ...common import naming
-from ...common.policy import Player
-from ...common.sb3_models import ModelPolicy, is_model_file, load_model
 from ..console import Console, checked_action
 from ..discretizer import ButtonDiscretizer, Combo
 from ..frameskip import FRAME_SKIP, MAX_SKIP
@@ -61,7 +61,7 @@ class Chance(Controller):
     def choose(self) -> Choice:
         chances = np.full(self.console.num_buttons, 0.5)
         pad = self.console.pads[self.seat] if isinstance(self.console, EnvConsole) else None
-        if pad is None or not isinstance(pad.space, spaces.Discrete):
+        if pad is None or self.console.system or not isinstance(pad.space, spaces.Discrete):  # type: ignore[attr-defined]
             return self._rng.random(chances.size) < chances, chances
         places = np.arange(chances.size)
         chances = (places < len(pad.buttons)) / pad.space.n
@@ -88,7 +88,7 @@ class EnvPolicy(Controller):
             mask = getattr(console.game.unwrapped, "action_masks", lambda: None)()
         reward = console.rewards[self.seat]
         action = self._player.act(console.observations[self.seat], mask, info, reward)
-        pressed = console.pads[self.seat].buttons_for(action)
+        pressed = console.layout.places(self.seat, console.pads[self.seat].buttons_for(action))
         return np.isin(np.arange(console.num_buttons), pressed), None
 
 
@@ -228,7 +228,7 @@ def _controller_for(
     if named and (is_model_file(path := os.path.expanduser(name)) or path.lower().endswith(".zip")):
         policy = load_model(path)
     elif named:
-        find_policy = find_policy or naming.find_policy
+        find_policy = find_policy or names.find_policy
         if isinstance(console, EnvConsole):
             policy = find_policy(name, console.game, console.roles[seat])
         else:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import real_number, whole_number
+from gymport.common.arguments import real_number, whole_number
+from gymport.common.errors import UsageError
+from gymport.common.recording import record
 
-from ...common.recording import record
 from ..console import MAX_PLAYERS, Console
 from ..discretizer import Combo
 from ..games import Game, GameName

@@ -11,9 +11,9 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError, require, unknown_name
+from gymport.common.errors import UsageError, require, unknown_name
 
-from ...legacy.names import OldModule
+from ...hook.old_module import OldModule
 from ..ids import looks_like_game, plain_id, spellings
 
 

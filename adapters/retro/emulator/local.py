@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError, WriteFailed
-from gymport.envs.settings import one_of
+from gymport.common.arguments import one_of
+from gymport.common.errors import UsageError, WriteFailed
+from gymport.common.files import writing_to
 
-from ...common.files import writing_to
 from ..console import Console, Outcome, checked_action
 from ..discretizer import filter_drops
 from .library import check_state, find_json, find_rom, import_retro
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 retro = import_retro()
 RetroEnv: Any = retro.RetroEnv
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 @functools.cache
@@ -148,6 +149,16 @@ class Emulator(Console, RetroEnv):
         self._frames, self._screen = played + len(rewards), None
         return rewards, terminated, limit is not None and self._frames >= limit
 
+    def _decode_once(self, action: Any) -> Any:
+        """The pipeline gives bytes, one for each button, which it has checked."""
+        if not isinstance(action, bytes):
+            return super()._decode_once(action)
+        if self.players > 1:
+            return self._decode(action)
+        bits = int(action.translate(_DIGITS)[::-1], 2)
+        is_filtered = self.use_restricted_actions is retro.Actions.FILTERED
+        return [_button_mask(self.data.filter_action(bits) if is_filtered else bits, len(action))]
+
     def _decode(self, action: Any) -> list[np.ndarray]:
         kind = self.use_restricted_actions.name
         if kind == "DISCRETE":
@@ -181,12 +192,14 @@ class Emulator(Console, RetroEnv):
         emulator, data, players = self.em, self.data, range(self.players)
         for player in players:
             emulator.set_button_mask(masks[player], player)
-        rewards = []
+        rewards, nothing = [], [0.0] * self.players
         for _ in range(frames):
             if self.movie:
                 self._film(masks)
             emulator.step()
-            data.evaluate_frame()
+            if not data.evaluate_frame():
+                rewards.append(nothing)
+                continue
             rewards.append([*map(data.current_reward, players)])
             if data.is_done():
                 return rewards, True
@@ -199,6 +212,8 @@ class Emulator(Console, RetroEnv):
         self.movie.step()
 
     def _draw(self) -> np.ndarray:
+        if self.data.is_uncropped and self.system != "Arcade":
+            return self.em.get_screen()
         picture = self.get_screen()
         # From 1.0 on, stable-retro turns the picture of an upright arcade cabinet.
         return self._apply_rotation(picture) if hasattr(self, "_apply_rotation") else picture

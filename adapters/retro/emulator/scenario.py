@@ -64,19 +64,27 @@ class WatchedData(import_retro().data.GameData):  # type: ignore[misc]
             names = None
         if names is not None and names <= self.list_variables().keys():
             self.watched = tuple(names)
+            self._crops = any(self.crop_info(0))
 
-    def evaluate_frame(self) -> None:
-        """Bring `current_reward` and `is_done` up to date after a frame."""
+    @property
+    def is_uncropped(self) -> bool:
+        return self.watched is not None and not self._crops
+
+    def evaluate_frame(self) -> bool:
+        """Bring `current_reward` and `is_done` up to date. False means no reward, and no end."""
         if self.watched is None:
             super().update_ram()
-            return
+            return True
         values = [*map(self.lookup_value, self.watched)]
         unchanged = values == self._values
-        if not (unchanged and self._settled):
-            super().update_ram()
-            self._values = values
-            # A reward for standing still is evaluated each time, to keep `total_reward` right.
-            self._settled = unchanged and not (self.current_reward(0) or self.current_reward(1))
+        if unchanged and self._settled:
+            return False
+        super().update_ram()
+        self._values = values
+        # A reward for standing still is evaluated each time, to keep `total_reward` right.
+        has_news = self.current_reward(0) or self.current_reward(1) or self.is_done()
+        self._settled = unchanged and not has_news
+        return True
 
     def update_ram(self) -> None:
         self._values = None

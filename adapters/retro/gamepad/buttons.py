@@ -1,13 +1,14 @@
 """Lays one player's action space out on buttons."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 MAX_BUTTONS = 4096
 _ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
@@ -28,15 +29,12 @@ class Gamepad:
     Of two buttons on one entry the first wins, except in a box, where they cancel out.
     """
 
-    def __init__(
-        self, space: gymnasium.Space, meanings: Sequence[str] | None = None, noop: Any = None
-    ) -> None:
+    def __init__(self, space: gymnasium.Space, meanings: Any = None, noop: Any = None) -> None:
         self.space = space
         if isinstance(space, spaces.Discrete):
             _check_count(int(space.n) - 1)
-            named = meanings is not None and len(set(meanings)) == len(meanings) == space.n
             values = range(int(space.start), int(space.start + space.n))
-            names = list(meanings) if meanings and named else [f"ACTION_{v}" for v in values]
+            names = _action_names(meanings, values)
             if noop is None and "NOOP" in names:
                 noop = values[names.index("NOOP")]
             pairs = zip(names, values, strict=True)
@@ -65,6 +63,11 @@ class Gamepad:
             raise UsageError(f"A gamepad gives discrete or box actions, not those of {space}.")
         self.rest = np.array(rest if noop is None else self._checked(noop), space.dtype)
 
+    def renamed(self, names: Sequence[str]) -> "Gamepad":
+        pad = copy.copy(self)
+        pad.buttons = [x._replace(name=name) for x, name in zip(self.buttons, names, strict=True)]
+        return pad
+
     def _checked(self, noop: Any) -> np.ndarray:
         given = np.asarray(noop)
         if given.dtype.kind in "biuf":
@@ -74,7 +77,7 @@ class Gamepad:
         raise UsageError(f"noop must be an action in {self.space}, not {noop!r}.")
 
     def effective(self, pressed: Sequence[int]) -> list[Button]:
-        """Those of the pressed buttons, given by rising index, that take effect."""
+        """Those of the pressed buttons, given by index in order of strength, that count."""
         by_entry: dict[int, list[Button]] = {}
         for button in (self.buttons[index] for index in pressed if index < len(self.buttons)):
             by_entry.setdefault(button.entry, []).append(button)
@@ -99,6 +102,20 @@ class Gamepad:
             if np.array_equal(np.ravel(self.action_for(pressed)), wanted):
                 return pressed
         raise UsageError(f"No buttons give the action {action!r}. The env takes {self.space}.")
+
+
+def _action_names(meanings: Any, values: range) -> list[str]:
+    """`meanings` is a list, or a dict from actions to names or from names to actions."""
+    if isinstance(meanings, Mapping):
+        by_name = all(isinstance(key, str) for key in meanings) and set(meanings.values()) <= {
+            *values
+        }
+        by_value = {value: name for name, value in meanings.items()} if by_name else meanings
+        meanings = [by_value.get(value, f"ACTION_{value}") for value in values]
+    names = [*map(str, () if meanings is None else meanings)]
+    return (
+        names if len(set(names)) == len(names) == len(values) else [f"ACTION_{x}" for x in values]
+    )
 
 
 def _axis_buttons(space: spaces.Box, rest: np.ndarray) -> list[Button]:

@@ -2,21 +2,28 @@
 
 import copy
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import one_of
+from gymport.common.errors import UsageError
 
 from ...convert import detect_api, to_gymnasium
-from ..console import MAX_PLAYERS, Console, Outcome
-from .buttons import Gamepad, keys_for
+from ..console import MAX_PLAYERS, Outcome
+from ..discretizer import Combo
+from . import layouts, pictures
+from .buttons import Gamepad
+from .emulator_names import LikeAnEmulator
 from .snapshots import freeze, thaw, tidies_up_when_dropped
+from .variables import ExtraInfo
 
 DEFAULT_FPS = 30
+AUTO = "auto"
 
 
 def to_retro(
@@ -27,61 +34,105 @@ def to_retro(
     max_episode_steps: int | None = None,
     multi_rewards: bool = False,
     render_mode: str = "rgb_array",
+    console: str | None = None,
+    mapping: Mapping[str, Combo] | None = None,
+    screen_size: tuple[int, int] | str | None = None,
+    info: Mapping[str, Any] | None = None,
+    use_restricted_actions: Any = "FILTERED",
+    obs_type: Any = "IMAGE",
 ) -> "EnvConsole":
     """Put an env of any API, or a PettingZoo parallel game, on a screen and a gamepad.
 
     `buttons` renames the buttons, and `noop` is the action while none is held. With two players,
     `multi_rewards` gives a list with the reward of each, in place of the first player's.
+
+    `console`, such as "Genesis", gives it that console's pad, and `mapping` puts actions on its
+    buttons by name. `screen_size` is (width, height) or "console". `info` adds keys: constants,
+    functions of the variables, or expressions in them. The last two arguments are stable-retro's.
     """
     if not hasattr(env, "possible_agents") and detect_api(env) != "gymnasium":
-        env = to_gymnasium(env, "rgb_array")
-    return EnvConsole(env, buttons, noop, max_episode_steps, multi_rewards, render_mode)
+        try:
+            env = to_gymnasium(env, "rgb_array")
+        except UsageError:
+            if not pictures.is_picture(env.observation_space):
+                raise
+            env = to_gymnasium(env)
+    made = EnvConsole(env, noop, ExtraInfo(info))
+    made._lay_out(_button_names(made.pads, buttons), console, mapping or {})
+    made._restrict(getattr(use_restricted_actions, "name", use_restricted_actions))
+    fps = env.metadata.get("render_fps") or DEFAULT_FPS
+    made._switch_on(fps, max_episode_steps, multi_rewards, render_mode)
+    made._measure_screen(screen_size, getattr(obs_type, "name", obs_type))
+    return made
 
 
-class EnvConsole(Console):
-    """One frame is one step of the env inside, which is `game`."""
+class EnvConsole(LikeAnEmulator):
+    """One frame is one step of the env inside, which is `game`. `to_retro` makes one."""
 
-    def __init__(
-        self,
-        game: Any,
-        buttons: Sequence[str] | None,
-        noop: Any,
-        max_episode_steps: int | None,
-        multi_rewards: bool,
-        render_mode: str,
-    ) -> None:
+    def __init__(self, game: Any, noop: Any, extra_info: ExtraInfo) -> None:
         self.game = game
         self.roles: list[Any] = _roles(game)
         self.players = len(self.roles)
         spec = getattr(game, "spec", None)
         self.gamename = getattr(spec, "id", None) or game.metadata.get("name") or _class_name(game)
-        _draw_into_arrays(game, self.gamename)
         self.pads = [
             Gamepad(self._space("action_space", role), _meanings(game, role), noop)
             for role in self.roles
         ]
-        self.buttons = _button_names(self.pads, buttons)
-        self.num_buttons = len(self.buttons)
-        self.keys = keys_for(self.buttons)
-        self.action_space = spaces.MultiBinary(self.num_buttons * self.players)
-        fps = game.metadata.get("render_fps") or DEFAULT_FPS
-        self._switch_on(fps, max_episode_steps, multi_rewards, render_mode)
-        self._measure_screen()
+        self._extra_info = extra_info
 
-    def _measure_screen(self) -> None:
+    def _lay_out(self, names: list[str], console: str | None, mapping: Mapping[str, Combo]) -> None:
+        if mapping and console is None:
+            raise UsageError('A mapping needs a console to map to, such as console="Genesis".')
+        layout = None
+        if console is not None:
+            system = layouts.console_named("Genesis" if console == AUTO else console)
+            pads = [pad.renamed(names) for pad in self.pads] if self.players == 1 else self.pads
+            layout = layouts.console_layout(pads, system, mapping, console == AUTO and not mapping)
+        self.layout = layout or layouts.own_layout(self.pads, names)
+        self.system, self.button_combos = self.layout.console, self.layout.groups
+        self.buttons, self.keys = self.layout.buttons, self.layout.keys
+        self.num_buttons = len(self.buttons)
+
+    def _restrict(self, kind: str) -> None:
+        kinds = "FILTERED", "ALL", "DISCRETE", "MULTI_DISCRETE"
+        self._kind = one_of("use_restricted_actions", kind, kinds)
+        choices = [len(group) for group in self.button_combos] * self.players
+        if kind == "DISCRETE" and math.prod(choices) >= 2**63:
+            raise UsageError(f"{self.gamename} has too many buttons for Actions.DISCRETE.")
+        if kind == "DISCRETE":
+            self.action_space = spaces.Discrete(math.prod(choices))
+        elif kind == "MULTI_DISCRETE":
+            self.action_space = spaces.MultiDiscrete(choices)
+        else:
+            self.action_space = spaces.MultiBinary(self.num_buttons * self.players)
+
+    def _measure_screen(self, size: Any, obs_type: str) -> None:
         """Draw a first frame, on a copy if there can be one, since a reset may use up data."""
+        self._shows_ram = one_of("obs_type", obs_type, ("IMAGE", "RAM")) == "RAM"
+        self._size = pictures.screen_size(size, self.system)
+        self._draws = pictures.can_draw(self.game)
+        has_pixels = pictures.is_picture(self._space("observation_space", self.roles[0]))
+        if not (self._draws or has_pixels):
+            raise UsageError(
+                f'A console needs pictures: make {self.gamename} with render_mode="rgb_array", '
+                "or let its observations be RGB bytes."
+            )
         untouched = self.game
         try:
             self.game = untouched if tidies_up_when_dropped(untouched) else thaw(freeze(untouched))
         except Exception:  # Some envs fail only as they are unpickled.
             self.game = untouched
         self._restart(None, None)
-        frame = self.game.render()
-        self.game = untouched
-        if not isinstance(frame, np.ndarray) or frame.shape[2:] != (3,) or frame.dtype != np.uint8:
+        try:
+            self._draws = self._draws and pictures.is_picture(self.game.render())
+        except NotImplementedError:
+            self._draws = False
+        if not (self._draws or has_pixels):
             raise UsageError(f"{self.gamename} must render a uint8 array of shape (H, W, 3).")
-        self.observation_space = spaces.Box(0, 255, frame.shape, np.uint8)
-        self._screen = np.array(frame)
+        self._screen = self._draw()
+        self.observation_space = spaces.Box(0, 255, self._observe().shape, np.uint8)
+        self.game = untouched
 
     def _space(self, kind: str, role: Any) -> gymnasium.Space:
         space = getattr(self.game, kind)
@@ -100,20 +151,50 @@ class EnvConsole(Console):
         ]
         return np.concatenate(flat).astype(np.float32)  # type: ignore[arg-type]
 
+    def get_ram(self) -> np.ndarray:
+        """The bytes of the env's own observation, which are float32 unless it is made of bytes."""
+        own = self.observations[0]
+        is_bytes = self.players == 1 and getattr(own, "dtype", None) == np.uint8
+        return own.flatten() if is_bytes else self.vector().view(np.uint8)
+
     def drops_buttons(self, pressed: Sequence[int]) -> bool:
+        held = sum(1 << index for index in pressed)
+        if self.system is not None:
+            return self._kind == "FILTERED" and self.layout.filtered(held) != held
         return all(len(pad.effective(pressed)) < len(pressed) for pad in self.pads)
 
+    def step(self, action: Any, want_render: bool = True) -> Any:
+        outcome = super().step(action, want_render)
+        self._film_frame()
+        return outcome
+
     def close(self) -> None:
+        self.stop_record()
         self.game.close()
         super().close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "game": freeze(self.game)}
+        kept = {name: x for name, x in vars(self).items() if name not in ("_movie", "_film")}
+        return {**kept, "game": freeze(self.game)}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes, game=thaw(attributes["game"]))
+        if "layout" not in attributes:  # Up to 0.3.0, a console had only the env's own pad.
+            self._lay_out(self.buttons, None, {})
+            self._restrict("FILTERED")
+            self._extra_info, self._size = ExtraInfo(None), None
+            self._draws, self._shows_ram = True, False
 
     def _info(self) -> dict[str, Any]:
+        info = self._own_info()
+        if not self._extra_info.keys:
+            return info
+        seen = {"observation": self.observations[0], "reward": self.rewards[0]}
+        inner = self.game.unwrapped
+        env = getattr(getattr(inner, "gym_env", inner), "unwrapped", inner)
+        return info | self._extra_info.values({**seen, "env": env, **info})
+
+    def _own_info(self) -> dict[str, Any]:
         if self.roles == [None]:
             return {"score": self._scores[0], **self.infos[0]}
         scores = {f"score_p{seat}": score for seat, score in enumerate(self._scores, 1)}
@@ -134,11 +215,22 @@ class EnvConsole(Console):
         self.rewards = [0.0] * self.players
         return self._info()
 
-    def _decode(self, action: list[int]) -> list[Any]:
-        held = np.reshape(action, (self.players, -1))
+    def _held(self, action: Any) -> list[int]:
+        groups = self.button_combos * self.players
+        if self._kind == "DISCRETE":
+            action = np.unravel_index(action, [*map(len, groups)], order="F")
+        if self._kind.endswith("DISCRETE"):
+            sets = [group[choice] for group, choice in zip(groups, action, strict=True)]
+        else:
+            sets = [held << place % self.num_buttons for place, held in enumerate(action)]
+        size = len(sets) // self.players
+        held = [sum(sets[start : start + size]) for start in range(0, len(sets), size)]
+        return [*map(self.layout.filtered, held)] if self._kind == "FILTERED" else held
+
+    def _decode(self, action: Any) -> list[Any]:
         return [
-            pad.action_for(np.flatnonzero(row).tolist())
-            for pad, row in zip(self.pads, held, strict=True)
+            pad.action_for(self.layout.own_buttons(player, held))
+            for player, (pad, held) in enumerate(zip(self.pads, self._held(action), strict=True))
         ]
 
     def _advance(self, decoded: list[Any]) -> Outcome:
@@ -151,7 +243,11 @@ class EnvConsole(Console):
         return rewards, any(terminations), any(truncations), self._info()
 
     def _draw(self) -> np.ndarray:
-        return np.array(self.game.render(), order="C")
+        picture = self.game.render() if self._draws else self.observations[0]
+        return pictures.as_screen(np.asarray(picture), self._size)
+
+    def _observe(self) -> np.ndarray:
+        return self.get_ram() if self._shows_ram else self.screen()
 
     def _save(self) -> bytes:
         return freeze((self.game, self.observations, self.infos, self.rewards, self._scores))
@@ -178,15 +274,7 @@ def _roles(game: Any) -> list[Any]:
     return list(game.possible_agents)
 
 
-def _draw_into_arrays(game: Any, name: str) -> None:
-    mode = getattr(game, "render_mode", None)
-    if mode is None and "rgb_array" in game.metadata.get("render_modes", ()):
-        game.unwrapped.render_mode = "rgb_array"
-    elif mode != "rgb_array":
-        raise UsageError(f'A console needs pictures: make {name} with render_mode="rgb_array".')
-
-
-def _meanings(game: Any, role: Any) -> list[str] | None:
+def _meanings(game: Any, role: Any) -> Any:
     describe = getattr(game.unwrapped, "get_action_meanings", None)
     if describe is None:
         return None

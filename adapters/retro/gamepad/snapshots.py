@@ -10,9 +10,9 @@ from typing import Any
 
 import cloudpickle
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 
-from ...gym.layers import held, layers
+from ...gym.wrapper_stack import held, layers
 
 # These pickle only the constructor's arguments, so the game would silently start again.
 _KEEP_ONLY_ARGUMENTS = ("EzPickle.__getstate__", "Serializable.__getstate__")

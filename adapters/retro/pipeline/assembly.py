@@ -11,9 +11,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.arguments import one_of, real_number, whole_number
+from gymport.common.errors import UsageError
 from gymport.envs.registry import LISTINGS
-from gymport.envs.settings import one_of, real_number, whole_number
 
 from ..discretizer import ButtonDiscretizer, Combo, combo_names
 from ..frameskip import MAX_SKIP, StochasticFrameSkip
@@ -109,6 +109,7 @@ class PipelineHost:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.env = pipeline.build()
+        self._takes_bytes = isinstance(getattr(self.env, "env", None), EmulatorSkip)
         if "cv2" in sys.modules:
             sys.modules["cv2"].setNumThreads(0)  # The other workers need the other cores.
 
@@ -117,6 +118,7 @@ class PipelineHost:
 
     def attach(self, descriptor: int, shape: tuple[int, ...], dtype: Any, rank: int) -> None:
         self._observation = map_array(descriptor, shape, dtype)[rank]
+        self.env.draw_into(self._observation)  # type: ignore[attr-defined]
 
     def reset(self, seed: int | None, options: dict[str, Any] | None) -> dict[str, Any]:
         self._observation[...], info = self.env.reset(seed=seed, options=options)
@@ -124,15 +126,17 @@ class PipelineHost:
 
     def step(self, action: Any) -> tuple[float, bool, dict[str, Any], dict[str, Any] | None]:
         """The last entry is the info of the reset that follows an episode's end."""
-        action = np.array(action) if isinstance(action, list) else action
+        if isinstance(action, list) or (isinstance(action, bytes) and not self._takes_bytes):
+            action = np.array([*action])
         observation, reward, terminated, truncated, info = self.env.step(action)
         info["TimeLimit.truncated"] = truncated and not terminated
         if isinstance(reward, list):
             info["player_rewards"] = reward
         if terminated or truncated:
-            info["terminal_observation"] = observation
+            info["terminal_observation"] = np.array(observation)
             return first_player(reward), True, info, self.reset(None, None)
-        self._observation[...] = observation
+        if observation is not self._observation:
+            self._observation[...] = observation
         return first_player(reward), False, info, None
 
     def _layers(self) -> list[gymnasium.Env]:

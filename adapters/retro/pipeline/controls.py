@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium
 
-from gymport.envs.errors import UsageError
+from gymport.common.formats import check_format
 
 FORMAT_VERSION = 1
 _ATTRIBUTE = "gymport_controls"
@@ -29,6 +29,5 @@ def controls_of(model: Any) -> Controls | None:
     note = getattr(model.action_space, _ATTRIBUTE, None)
     if note is None:
         return None
-    if note["format_version"] > FORMAT_VERSION:
-        raise UsageError("This model was trained with a later gymport. Update gymport to play it.")
+    check_format("This model", note["format_version"], FORMAT_VERSION)
     return Controls(note["frame_skip"], note["combos"])

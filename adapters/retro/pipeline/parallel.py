@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...pettingzoo.eras import INFOS_ON_REQUEST
 from ..console import Console, checked_action

@@ -10,12 +10,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..console import Console
 from ..frameskip import PadWrapper, StochasticFrameSkip, can_skip_rendering
 from ..registry import Reward
-from .views import View
+from .views import StackedFrames, View
 
 Step = tuple[Any, Any, bool, bool, dict[str, Any]]
 
@@ -122,7 +122,7 @@ class EmulatorSkip(StochasticFrameSkip):
         if self._draw_delay():
             frames, terminated, truncated = emulator.hold(self.curac, 1)
         if len(frames) < self.n and not (terminated or truncated):
-            self.curac = copy.copy(ac)
+            self.curac = ac if isinstance(ac, bytes) else copy.copy(ac)
             rest, terminated, truncated = emulator.hold(ac, self.n - len(frames))
             frames += rest
         info = emulator.variables()
@@ -140,8 +140,15 @@ class PolicyView(PadWrapper):
         super().__init__(env)
         self._view = view
         self._clip_rewards = clip_rewards
+        self._is_shared = False
         if view is not None:
             self.observation_space = view.space
+
+    def draw_into(self, array: np.ndarray) -> None:
+        """Keep a stack of frames in this array, which each step then returns without a copy."""
+        if isinstance(self._view, StackedFrames):
+            self._view.keep_in(array)
+            self._is_shared = True
 
     def reset(self, **arguments: Any) -> tuple[Any, dict[str, Any]]:
         screen, info = self.env.reset(**arguments)
@@ -150,7 +157,9 @@ class PolicyView(PadWrapper):
     def step(self, action: Any) -> Step:
         reward: Any
         screen, reward, terminated, truncated, info = self.env.step(action)
-        observation = screen if self._view is None else self._view.observe(screen).copy()
+        observation = screen if self._view is None else self._view.observe(screen)
+        if self._view is not None and not self._is_shared:
+            observation = observation.copy()
         if self._clip_rewards:
             reward = [*map(_sign, reward)] if isinstance(reward, list) else _sign(reward)
         return observation, reward, terminated, truncated, info

@@ -11,12 +11,15 @@ from gymnasium import spaces
 from stable_baselines3.common.monitor import Monitor, ResultsWriter
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
-from gymport.envs.errors import UsageError, WriteFailed
+from gymport.common.channel import quick_dumps
+from gymport.common.errors import UsageError, WriteFailed
+from gymport.common.files import writing_to
 
-from ...common.files import writing_to
 from ..console import checked_action
 from ..workers import SharedMemory, Worker, close_workers
 from .assembly import Pipeline, PipelineHost
+
+_SWITCH = frozenset((0, 1))
 
 
 class RetroVecEnv(VecEnv):
@@ -87,7 +90,7 @@ class RetroVecEnv(VecEnv):
     def step_async(self, actions: Any) -> None:
         # All are checked first, so that a bad one moves no game.
         for worker, action in zip(self._workers, self._checked(actions), strict=True):
-            worker.request("step", action, plain=True)
+            worker.request("step", action, dumps=quick_dumps)
         self._stepping = True
 
     def _checked(self, actions: Any) -> list[Any]:
@@ -97,6 +100,13 @@ class RetroVecEnv(VecEnv):
             )
         if isinstance(self.action_space, spaces.Box):  # Only a user's wrapper can bring this.
             return list(actions)
+        if isinstance(actions, np.ndarray) and isinstance(self.action_space, spaces.MultiBinary):
+            # The usual case, checked in one go.
+            rows: Any = (
+                actions.tolist() if actions.shape[1:] == self.action_space.shape else [[None]]
+            )
+            if all(_SWITCH.issuperset(row) for row in rows):
+                return [bytes(map(int, row)) for row in rows]
         # A list pickles several times faster than an array.
         return [checked_action(one, self.action_space) for one in actions]
 

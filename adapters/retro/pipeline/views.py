@@ -1,9 +1,11 @@
 """What a policy sees of a console: a stack of small gray frames, or a vector of variables."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 
 from ..console import Console
 from ..registry import Observation
@@ -17,7 +19,19 @@ class StackedFrames:
     def __init__(self, depth: int) -> None:
         self._cv2 = require("cv2", "retro")
         self.space = spaces.Box(0, 255, (SIDE, SIDE, depth), np.uint8)
-        self._stack = np.zeros(self.space.shape, np.uint8)
+        self._small = np.zeros((SIDE, SIDE), np.uint8)
+        self._gray: Any = None
+        self.keep_in(np.zeros(self.space.shape, np.uint8))
+
+    def keep_in(self, stack: np.ndarray) -> None:
+        # Moving all by one byte ages every frame; what spills over lands in the newest one's place.
+        flat = stack.reshape(-1).data
+        self._stack, self._newest, self._earlier, self._later = (
+            stack,
+            stack[..., -1],
+            flat[:-1],
+            flat[1:],
+        )
 
     def start(self, screen: np.ndarray) -> np.ndarray:
         self._stack.fill(0)
@@ -26,11 +40,11 @@ class StackedFrames:
     def observe(self, screen: np.ndarray) -> np.ndarray:
         """The result is overwritten by the next call."""
         cv2 = self._cv2
-        gray = cv2.cvtColor(screen, cv2.COLOR_RGB2GRAY)
-        # Moving all by one byte ages every frame; what spills over lands in the newest one's place.
-        flat = self._stack.reshape(-1)
-        flat[:-1] = flat[1:]
-        self._stack[..., -1] = cv2.resize(gray, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+        # Into the same arrays each time, which are then still in the processor's cache.
+        self._gray = cv2.cvtColor(screen, cv2.COLOR_RGB2GRAY, self._gray)
+        cv2.resize(self._gray, (SIDE, SIDE), self._small, 0, 0, cv2.INTER_AREA)
+        self._earlier[:] = self._later
+        self._newest[...] = self._small
         return self._stack
 
 

@@ -4,6 +4,7 @@ import os
 import runpy
 from typing import Any
 
+from .cloud_settings import blank_cloud_settings
 from .project_copy import rllab_copy
 
 _copy = rllab_copy()
@@ -15,10 +16,7 @@ USE_TF = False
 ENV: dict[str, str] = {}
 
 # Launchers pass these on as cloud options even when they run locally.
-ALL_REGION_AWS_IMAGE_IDS: dict[str, str] = {}
-ALL_REGION_AWS_KEY_NAMES: dict[str, str] = {}
-ALL_REGION_AWS_SECURITY_GROUP_IDS: dict[str, list[str]] = {}
-ALL_SUBNET_INFO: dict[str, Any] = {}
+globals().update(blank_cloud_settings())
 AWS_ACCESS_KEY = AWS_ACCESS_SECRET = AWS_CODE_SYNC_S3_PATH = AWS_S3_PATH = None
 AWS_IAM_INSTANCE_PROFILE_NAME = AWS_IMAGE_ID = AWS_INSTANCE_TYPE = AWS_KEY_NAME = None
 AWS_REGION_NAME = AWS_SPOT = AWS_SPOT_PRICE = None

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError, unknown_name
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.files import replacing, writing_to
 
-from ...common.files import replacing, writing_to
+from ...runs import own_logs
 from .console import colorize
 from .progress_file import ProgressFile
 from .snapshot_format import save_snapshot
@@ -39,6 +40,7 @@ class _State:
     snapshot_gap: int = 1
     keeps_last_snapshot: bool = False
     log_tabular_only: bool = False
+    has_own_folder: bool = False  # Whether a launcher has seen to earlier results.
 
 
 _state = _State()
@@ -65,7 +67,7 @@ sys.modules[__name__].__class__ = _Logger
 def session() -> Iterator[None]:
     """Log one experiment from a clean state, and go back to the earlier state afterwards."""
     global _state
-    earlier, _state = _state, _State()
+    earlier, _state = _state, _State(has_own_folder=True)
     try:
         yield
     finally:
@@ -88,6 +90,8 @@ def add_tabular_output(file_name: FileName, keep_rows: int = 0) -> None:
     """Write the table to this CSV file, of which only the first `keep_rows` rows stay."""
     path = Path(file_name).resolve()
     if path not in _state.tabular_outputs:
+        if not (keep_rows or _state.has_own_folder):
+            own_logs.before_writing(path)
         _state.tabular_outputs[path] = ProgressFile(path, keep_rows)
 
 
@@ -249,6 +253,8 @@ def save_itr_params(itr: int, params: Any) -> None:
         return
     if mode == "gap" and gap < 1:
         raise UsageError(f"snapshot_gap must be at least 1, not {gap}.")
+    if not _state.has_own_folder:
+        own_logs.before_snapshot(_state.snapshot_dir)
     if mode == "all" or (mode == "gap" and itr % gap == 0):
         save_snapshot(Path(_state.snapshot_dir, f"itr_{itr}.pkl"), params)
     if mode == "last" or _state.keeps_last_snapshot:
@@ -272,6 +278,8 @@ def _for_json(value: Any) -> Any:
 def log_variant(log_file: FileName, variant_data: Any) -> None:
     """Write settings as JSON. Classes, enums and functions appear by name."""
     settings = variant_data.dump() if hasattr(variant_data, "dump") else variant_data
+    if not _state.has_own_folder:
+        own_logs.before_writing(log_file)
     with replacing(log_file) as draft:
         draft.write_text(json.dumps(settings, indent=2, sort_keys=True, default=_for_json))
 

@@ -3,8 +3,9 @@
 import re
 from typing import Any, NoReturn
 
-from ...legacy import settings
-from ...legacy.errors import usage_error
+from gymport.common.errors import UsageError
+
+from ...hook import settings
 
 MODES = ("local", "ray")
 
@@ -26,7 +27,7 @@ def mode_to_use(mode: Any) -> Any:
 
 
 def refuse_cloud(request: str) -> NoReturn:
-    raise usage_error(
+    raise UsageError(
         f"gymport does not launch on EC2, Kubernetes or Docker, as {request} asks. "
         'Use mode="local" or mode="ray", or leave the launcher as it is and give gymport run the '
         "flag --local."

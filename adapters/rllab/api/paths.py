@@ -4,7 +4,7 @@ import math
 import time
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .tensor_utils import stack_tensor_dict_list, stack_tensor_list
 

@@ -7,26 +7,15 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gymport.envs import tables
-from gymport.envs.tables import Table, plain_name, row_error
-
-from ...common.files import replacing, writing_to
+from gymport.common import tables
+from gymport.common.files import replacing, writing_to
+from gymport.common.formulas import as_text
+from gymport.common.tables import Table, plain_name, row_error
 
 Row = Mapping[str, str]
 
 # gymport reads these itself, so they get rllab's spelling back at once.
 _KNOWN = ("Iteration", "AverageReturn", "MaxReturn", "MinReturn")
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from taking a logged string for a formula."""
-    if not cell.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return cell
-    try:
-        float(cell)
-    except ValueError:
-        return f"'{cell}"
-    return cell
 
 
 def _plain_cells(table: Table, place: int) -> list[str]:
@@ -97,7 +86,10 @@ class ProgressFile:
         write_table(path, self._columns, self._rows)
 
     def add(self, values: Row) -> None:
-        row = {_as_text(key.strip()): _as_text(value) for key, value in values.items()}
+        row = {
+            as_text(key.strip(), keep_numbers=True): as_text(value, keep_numbers=True)
+            for key, value in values.items()
+        }
         self._not_yet_logged = [name for name in self._not_yet_logged if name not in row]
         if new_columns := [key for key in row if key not in self._columns]:
             for column in new_columns:

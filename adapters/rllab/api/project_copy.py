@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...legacy.activation import is_active
-from ...legacy.listing import old_names_of
-from ...legacy.lookup import real_spec
-from ...legacy.rllab_choice import hosted_rllab
+from ...hook.activation import is_active
+from ...hook.name_table import old_names_of
+from ...hook.real_modules import real_spec
+from ...hook.rllab_choice import hosted_rllab
 
 # Our modules win over a project's copy of these, and the copy fills the gaps.
 MERGED_PACKAGES = ("rllab", "sandbox")
@@ -43,8 +43,10 @@ def register_envs_of_copy() -> None:
 def replaced_file(module: str) -> Path | None:
     """The file that the project's copy has for one of gymport's old modules."""
     folder = rllab_copy() if module.partition(".")[0] in MERGED_PACKAGES else None
-    path = folder and folder.parent / f"{module.replace('.', '/')}.py"
-    return path if path and path.is_file() else None
+    if folder is None:
+        return None
+    place = folder.parent.joinpath(*module.split("."))
+    return next(filter(Path.is_file, (place / "__init__.py", place.with_suffix(".py"))), None)
 
 
 def _constructor(path: Path, class_name: str) -> ast.FunctionDef | None:

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ...hook.seeding import seed_as_rllab
+
 _SEED_MODULUS = 4294967294
 
 
@@ -28,6 +30,15 @@ _calls = itertools.count()
 
 def set_seed(seed: int) -> None:
     """Seed `random`, NumPy's global generator, the initial weights, and every GymEnv."""
+    seed_as_rllab(_set_seed, int(seed))
+
+
+def seed_worker(seed: int) -> None:
+    """For a seed that comes from `get_seed`, which `--seed` has replaced already."""
+    seed_as_rllab(_set_seed, seed, is_settled=True)
+
+
+def _set_seed(seed: int) -> None:
     seed = int(seed) % _SEED_MODULUS
     random.seed(seed)
     np.random.seed(seed)

@@ -11,10 +11,9 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from gymport.envs.errors import UsageError
-
-from ...common import pickling
-from ...common.files import replacing
+from gymport.common import pickling
+from gymport.common.errors import UsageError
+from gymport.common.files import replacing
 
 FileName = str | os.PathLike[str]
 

@@ -6,7 +6,9 @@ Old files import these along with the rest, so they fail only when called.
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from ...legacy.rllab_choice import INSTALL_COMMAND
+from gymport.common.errors import MissingDependency
+
+from ...hook.rllab_choice import INSTALL_COMMAND
 
 HOW_TO_HOST = (
     f"host the whole of rllab: {INSTALL_COMMAND}, and run with --rllab PATH, where PATH holds the "
@@ -16,8 +18,6 @@ HOW_TO_HOST = (
 
 def needs_graph(name: str) -> Callable[..., NoReturn]:
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        from gymport.envs.errors import MissingDependency
-
         raise MissingDependency(
             f"{name} builds a Theano or TensorFlow graph, and the built-in rllab runs none. For "
             f"those, {HOW_TO_HOST}"

@@ -9,13 +9,13 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.streams import PrivateStreams
 
-from ...common.streams import PrivateStreams
 from ...gym.casting import caster
 from ...gym.convention import parameters
-from ...gym.layers import Forwarding
 from ...gym.limits import TRUNCATED
+from ...gym.wrapper_stack import Forwarding
 from ..api import seeding
 from ..api.base import Env
 from ..api.serializable import pickle_live

@@ -6,7 +6,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ...common.streams import PrivateStreams
+from gymport.common.streams import PrivateStreams
+
 from ...gym.goals import checked_keys, goal_rewards
 from ...gym.incoming import FromGym
 from ...gym.outgoing import as_gym

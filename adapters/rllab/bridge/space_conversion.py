@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...gym.spaces import space_kind
 from ...gym.spaces import to_gymnasium_space as from_gym_space

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...gym.incoming import FromGym
-from ...gym.layers import layers, shortest_limit, step_counters
+from ...gym.wrapper_stack import layers, shortest_limit, step_counters
 
 
 def time_limit(env: Any) -> int | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...gym.goals import GOAL_KEYS, checked_keys, with_goals
 from ..api.base import StepResult

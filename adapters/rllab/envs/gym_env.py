@@ -4,10 +4,12 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
-from ...gym.making import make_gymnasium
+from ...gym.incoming import FromGym
+from ...gym.make_by_id import make_in_the_stacks_gym
 from ...gym.outgoing import ToGym21
+from ...gym.reseeding import seeds_itself
 from ...inbound import bring_in, detect_api
 from ..api import logger
 from ..api.base import StepResult
@@ -37,6 +39,7 @@ class GymEnv(ToRllab, Serializable):
 
     _keeps_time_limit = False
     _steps_in_gyms_dtypes = True  # Unless a subclass has a step() of its own.
+    _keeps_its_seed = False
     _monitor: Monitor | None = None
 
     def __init__(
@@ -56,7 +59,9 @@ class GymEnv(ToRllab, Serializable):
             )
         if isinstance(env_name, str):
             register_envs_of_copy()
-            env = with_exact_observations(make_gymnasium(env_name))
+            env = with_exact_observations(make_in_the_stacks_gym(env_name))
+            core = env.unwrapped
+            self._keeps_its_seed = isinstance(core, FromGym) and seeds_itself(core.gym_env)
         else:
             env = from_rllab(env_name) if detect_api(env_name) == "rllab" else bring_in(env_name)
         super().__init__(env if self._keeps_time_limit else without_time_limits(env))
@@ -77,6 +82,11 @@ class GymEnv(ToRllab, Serializable):
     def __setstate__(self, state: Mapping[str, Any]) -> None:
         super().__setstate__(state)
         self._seed_stamp = None  # Copies of one seeded instance must not all play the same.
+
+    def _follow_launcher_seed(self) -> None:
+        """rllab's seed never reached a GymEnv, so ours replaces only an arbitrary one."""
+        if not self._keeps_its_seed:
+            super()._follow_launcher_seed()
 
     def reset(self, **options: Any) -> Any:
         observation = super().reset(**options)

@@ -4,10 +4,10 @@ from typing import Any
 
 import gymnasium
 
-from ...gym.host import host_gym
 from ...gym.incoming import FromGym
-from ...gym.layers import layers
+from ...gym.installed_gym import host_gym
 from ...gym.outgoing import ToGym21
+from ...gym.wrapper_stack import layers
 from ..bridge.time_limits import rewrapped, time_limit, without_time_limits
 
 

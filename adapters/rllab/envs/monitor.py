@@ -1,31 +1,23 @@
 """The episode statistics and videos of a GymEnv, under the file names of gym's monitor."""
 
-import itertools
-import json
 import os
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from multiprocessing import parent_process
 from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from gymport.common.errors import MissingDependency, UsageError, require
+from gymport.common.notices import notice
 
-from gymport.envs.errors import MissingDependency, UsageError, require
-
-from ...common.files import replacing
-from ...common.notices import notice
-from ...common.recording import AddFrame, record
-from ...gym.standin.monitor import capped_cubic_video_schedule
+from ...gym.standin.results import MonitorFiles
+from ...gym.standin.video import ImageEncoder, capped_cubic_video_schedule
 
 Schedule = Callable[[int], bool]
 
 # The statistics file is rewritten whole, so this bounds the share of time that it takes.
 _PAUSE_PER_WRITE = 50
-
-_monitor_numbers = itertools.count()
 
 
 class CappedCubicVideoSchedule:
@@ -64,37 +56,30 @@ def _can_write_videos() -> bool:
     return True
 
 
-class _Files:
+class _Files(MonitorFiles):
     """What one monitor writes in one process. No earlier file is removed."""
 
-    def __init__(self, folder: Path, keeps_statistics: bool) -> None:
-        self.process = os.getpid()
-        self.episodes = 0
-        self.add_frame: AddFrame | None = None
-        self._folder = folder
-        self._tag = f"{next(_monitor_numbers)}.{self.process}"
+    def __init__(self, folder: Path, keeps_statistics: bool, env: Any) -> None:
+        self._name_files(folder)
+        self.process, self.spec = os.getpid(), getattr(env, "spec", None)
+        self.episodes, self.videos = 0, []
+        self.encoder: ImageEncoder | None = None
         self._keeps_statistics = keeps_statistics
-        self._started = time.time()
-        self._ended: list[tuple[float, int, float]] = []
-        self._length, self._return = 0, 0.0
         self._next_write = 0.0
-        self._video = ExitStack()
+        self.stats_recorder.before_reset()
+        self.stats_recorder.after_reset(None)
 
     def start_video(self, first_frame: Any, fps: float) -> None:
-        name = f"openaigym.video.{self._tag}.video{self.episodes:06}.mp4"
-        self.add_frame = self._video.enter_context(record(self._folder / name, fps))
-        self.add_frame(first_frame)
-
-    def count_step(self, reward: Any) -> None:
-        self._length += 1
-        self._return += np.asarray(reward).item()
+        self.encoder = ImageEncoder(self._video_path(self.episodes), first_frame.shape, fps)
+        self.encoder.capture_frame(first_frame)
 
     def end_episode(self) -> None:
-        self.add_frame = None
-        self._video.close()
-        if self._length:
-            self._ended.append((time.time(), self._length, self._return))
-            self._length, self._return = 0, 0.0
+        encoder, self.encoder = self.encoder, None
+        if encoder is not None:
+            encoder.close()
+        if self.stats_recorder.steps:
+            self.stats_recorder.save_complete()
+            self.stats_recorder.after_reset(None)
             if time.monotonic() >= self._next_write:
                 self._write_statistics()
 
@@ -103,18 +88,10 @@ class _Files:
         self._write_statistics()
 
     def _write_statistics(self) -> None:
-        if not (self._keeps_statistics and self._ended):
-            return
-        began = time.monotonic()
-        columns = zip(*self._ended, strict=True)
-        statistics = {
-            "initial_reset_timestamp": self._started,
-            **dict(zip(("timestamps", "episode_lengths", "episode_rewards"), columns, strict=True)),
-            "episode_types": ["t"] * len(self._ended),
-        }
-        with replacing(self._folder / f"openaigym.episode_batch.{self._tag}.stats.json") as draft:
-            draft.write_text(json.dumps(statistics))
-        self._next_write = began + _PAUSE_PER_WRITE * (time.monotonic() - began)
+        if self._keeps_statistics and self.stats_recorder.timestamps:
+            began = time.monotonic()
+            self._write_files()
+            self._next_write = began + _PAUSE_PER_WRITE * (time.monotonic() - began)
 
 
 class Monitor:
@@ -131,12 +108,12 @@ class Monitor:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_files": None, "_inherited": None}
 
-    def _own_files(self) -> _Files:
+    def _own_files(self, env: Any = None) -> _Files:
         if self._files is None or self._files.process != os.getpid():
             # Dropping a parent process's files would end and delete the video that it is writing.
             self._inherited = self._files
             self._make_folder()
-            self._files = _Files(self._folder, self._keeps_statistics)
+            self._files = _Files(self._folder, self._keeps_statistics, env)
             # Unlike atexit, this also runs when a worker process ends.
             Finalize(self, self._files.close, exitpriority=0)
         return self._files
@@ -151,7 +128,7 @@ class Monitor:
             self._keeps_statistics, self._schedule = False, None
 
     def after_reset(self, env: Any) -> None:
-        files = self._own_files()
+        files = self._own_files(env)
         files.end_episode()
         if self._schedule is not None and self._schedule(files.episodes):
             first_frame = self._first_frame(env)
@@ -168,10 +145,10 @@ class Monitor:
         return None
 
     def after_step(self, env: Any, reward: Any, done: bool) -> None:
-        files = self._own_files()
-        files.count_step(reward)
-        if files.add_frame is not None:
-            files.add_frame(env.render("rgb_array"))
+        files = self._own_files(env)
+        files.stats_recorder.after_step(None, reward, False, None)
+        if files.encoder is not None:
+            files.encoder.capture_frame(env.render("rgb_array"))
         if done:
             files.end_episode()
 

@@ -14,7 +14,7 @@ from gymport.adapters.conformance import check_conformance, run_checks
 from gymport.adapters.gym.standin import core, spaces
 from gymport.adapters.rllab.bridge.outgoing import ToRllab
 from gymport.cli.check import command
-from gymport.envs.errors import MissingDependency
+from gymport.common.errors import MissingDependency
 
 from ..retro.games import airstriker_id, stable_retro
 from .walks import GymnasiumWalk, GymWalk

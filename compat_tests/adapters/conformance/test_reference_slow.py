@@ -8,7 +8,7 @@ import pytest
 from gymnasium import spaces
 
 from gymport.adapters.conformance import check_conformance, reference, run_checks
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .walks import LATE, WALKS, GymnasiumWalk
 
@@ -85,7 +85,7 @@ def test_only_a_recording_is_replaced(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "Update gymport"),
+        ({"format_version": 2}, "Upgrade gymport"),
         ({"format": "other"}, "no recording"),
         ({"seed": -1}, "damaged"),
         ({"episodes": []}, "damaged"),

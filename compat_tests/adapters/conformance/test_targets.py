@@ -10,7 +10,7 @@ import pytest
 from compat_tests.support import ROOT, framework
 from gymport.adapters.conformance import ConformanceError, check_conformance
 from gymport.adapters.gym.standin import registration
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .walks import LATE, GymnasiumWalk, GymWalk, RllabWalk
 

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from gymport.adapters.gym.host import host_gym, to_gym_space
+from gymport.adapters.gym.installed_gym import host_gym, to_gym_space
 from gymport.adapters.rllab import Env, Step
 from gymport.adapters.rllab.api.spaces import Box, Discrete
 

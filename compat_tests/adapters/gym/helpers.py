@@ -12,12 +12,14 @@ from gymport.adapters.imports import legacy_imports, restore_imports
 
 
 @contextlib.contextmanager
-def standing_in(api="0.21"):
+def standing_in(api="0.21", release=None, **pins):
     real = {
         name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "gym"
     }
     known = set(registration.registry)
-    legacy_imports(stand_in_gym=True, gym_api=api)
+    pins = {name.replace("_", "-"): version for name, version in pins.items()}
+    legacy_imports(stand_in_gym=True, pins={"gym": release or api, **pins})
+    prng.np_random.seed(0)
     try:
         yield importlib.import_module("gym")
     finally:
@@ -43,7 +45,8 @@ def real_gym(first=0, last=26):
 def some_action(space, step):
     if hasattr(space, "n"):
         return (step * step // 3) % int(space.n)
-    return (space.high * np.sin(step / 5)).astype(np.float32)
+    # With float32, a real gym on NumPy 2 would round where it did not in its own time.
+    return space.high.astype(np.float64) * np.sin(step / 5)
 
 
 def play_old(env, seed, steps=250):
@@ -72,3 +75,19 @@ def play_new(env, seed, steps=250):
 def table(rows, dtype=np.float64):
     """The rows as one array, with observations at the given precision."""
     return np.array([[*np.ravel(np.asarray(seen, dtype)), *rest] for seen, *rest in rows], float)
+
+
+def sides(recorded, name):
+    """The first and the last real release with each result of a probe, and that result."""
+    releases, history = recorded["releases"], recorded["probes"][name]
+    starts = [releases.index(release) for release in history]
+    ends = [*starts[1:], len(releases)]
+    for start, end, result in zip(starts, ends, history.values(), strict=True):
+        if result is not None:
+            yield from {releases[start]: result, releases[end - 1]: result}.items()
+
+
+def close_to(recorded, within=1e-11):
+    if isinstance(recorded, list):
+        return [close_to(part, within) for part in recorded]
+    return pytest.approx(recorded, within, within / 100) if type(recorded) is float else recorded

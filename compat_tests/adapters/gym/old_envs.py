@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from gymport.adapters.gym.host import host_gym
+from gymport.adapters.gym.installed_gym import host_gym
 
 gym = host_gym()
 

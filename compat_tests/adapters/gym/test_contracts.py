@@ -11,9 +11,9 @@ from gymnasium.envs.registration import EnvSpec
 from compat_tests.adapters.gym.test_standin import Screen
 from gymport.adapters import FlattenDict, to_gym, to_gymnasium
 from gymport.adapters.goal import GOAL_KEYS
-from gymport.adapters.gym.gymnasium0.provider import PROVIDER
 from gymport.adapters.gym.standin import core, spaces
-from gymport.envs.errors import UsageError
+from gymport.adapters.providers.gymnasium0.provider import PROVIDER
+from gymport.common.errors import UsageError
 
 
 class Lottery(core.Env):

@@ -12,7 +12,7 @@ from compat_tests.adapters.gym.helpers import play_new, play_old, table
 from compat_tests.adapters.gym.old_envs import ERAS, Classic, ReturnsInfo, Underscored, gym
 from gymport.adapters import to_gymnasium
 from gymport.adapters.convert import detect_api
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 every_era = pytest.mark.parametrize("era", ERAS.values())
 

@@ -1,16 +1,18 @@
 import gymnasium
 import pytest
 
-from gymport.adapters.gym import ids, make_gymnasium, resolve_id
-from gymport.envs.errors import UsageError
+from gymport.adapters.gym import make_gymnasium, resolve_id
+from gymport.common.errors import UsageError
 
 
-def test_a_retired_id_gives_its_successor_and_says_what_changed(capsys):
-    ids.announce.cache_clear()
-    assert resolve_id("Pendulum-v0") == "Pendulum-v1"
-    assert "results can differ" in capsys.readouterr().err
-    assert make_gymnasium("Blackjack-v0").unwrapped.sab is False
-    assert "same dynamics" in capsys.readouterr().err
+def test_a_retired_id_runs_its_own_task_or_none(gym):
+    assert resolve_id("Acrobot-v0") == "Acrobot-v1"
+    for make in make_gymnasium, gym.make:
+        for env_id in "Acrobot-v0", "CarRacing-v0", "LunarLander-v1":
+            with pytest.raises(UsageError, match=f"{env_id} is retired.* other rules"):
+                make(env_id)
+        assert make("Blackjack-v0").unwrapped.sab is False
+        assert make("Taxi-v2").unwrapped.desc[2, 4] == b":"
 
 
 def test_current_ids_pass_quietly(capsys):

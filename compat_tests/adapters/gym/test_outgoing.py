@@ -10,7 +10,7 @@ from compat_tests.adapters.gym.helpers import play_new, play_old, table
 from compat_tests.adapters.gym.old_envs import Classic, gym
 from compat_tests.support import framework
 from gymport.adapters import to_gym, to_gymnasium
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 class Reach(gymnasium.Env):

@@ -1,6 +1,6 @@
 import pytest
 
-from compat_tests.adapters.test_processes_slow import output_after_kill
+from compat_tests.common.test_processes_slow import output_after_kill
 from compat_tests.support import DATA, run_gymport
 
 
@@ -20,7 +20,7 @@ def test_a_script_for_gym_026_runs_without_a_flag(tmp_path):
         "print(gym.__version__)"
     )
     run = run_gymport("run", "--stand-in-gym", tmp_path / "train.py")
-    assert run.stdout == "0.26.2\n" and "train.py uses five results" in run.stderr
+    assert run.stdout == "0.26.2\n" and "gym 0.26.2" in run.stderr
 
 
 HANGING_WORKER = """

@@ -1,7 +1,8 @@
 """What old envs and scripts do, under the stand-in gym."""
 
 import copy
-import importlib
+import fnmatch
+import importlib.util
 import json
 import pickle
 from collections import OrderedDict
@@ -12,11 +13,10 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from compat_tests.adapters.gym.helpers import play_new, play_old, table
-from compat_tests.support import framework
+from compat_tests.support import DATA, framework
 from gymport.adapters import to_gymnasium
 from gymport.adapters.gym import make_gymnasium
 from gymport.adapters.gym.standin import core, spaces
-from gymport.adapters.legacy.listing import listed_names, name_table
 
 
 class Dice(core.Env):
@@ -42,12 +42,62 @@ class Dice(core.Env):
         return (self.np_random.randint(self.sides), action), 1, False, {}
 
 
-def test_every_listed_name_is_there(gym):
-    for module in name_table("gym"):
-        if "box2d" not in module:
-            assert all(
-                hasattr(importlib.import_module(module), name) for name in listed_names(module)
-            ), module
+# Families that the docs give as left out, and helpers that only gym's own code called.
+LEFT_OUT = """
+    *benchmark* *scoreboard* gym.upload gym.error.*Error gym.error.UnregisteredBenchmark
+    gym.envs.algorithmic* gym.envs.board_game* gym.envs.debugging* gym.envs.parameter_tuning*
+    gym.envs.robotics* gym.envs.safety* *.mujoco.striker* *.mujoco.thrower* *_v4* *mujoco_rendering*
+    *toy_text.[gG]uessing* *toy_text.[hH]otter* *toy_text.[kK]elly* *toy_text.[nN][cC]hain*
+    *toy_text.[rR]oulette* *ToMultiDiscrete *.TextEncoder *.touch *logger_setup *reraise*
+    gym.sanity_check_dependencies *.deprecated_warn_once *.__relocated__* *_walker.ContactDetector
+    *.FrictionDetector *.rendering.Attr *.rendering.Color *.rendering.Line[SW]* *.rendering.get_*
+    *.BaseMujocoEnv *.EnvSpecTree *.find_highest_version *.load_env_plugins *.patch_deprecated*
+    *.get_precision *.is_float_integer gym.spaces.utils.*flat*_[bdmt]* *.check_space* *.play.main
+    gym.vector.utils.*_base* gym.vector.utils.*_custom gym.vector.utils.*_dict*
+    gym.vector.utils.*_tuple* gym.wrappers.error *.update_mean_var_count_from_moments
+"""
+
+
+def test_every_name_of_the_real_releases_is_there(gym):
+    """`names.json` has each public class and function of eight releases from 0.7.4 to 0.26.2."""
+    real = json.loads((DATA / "gym" / "names.json").read_text())
+    wanted = {f"{module}.{name}" for module, names in real.items() for name in names.split()}
+    for pattern in LEFT_OUT.split():
+        wanted -= set(fnmatch.filter(wanted, pattern))
+    if not importlib.util.find_spec("Box2D"):
+        wanted -= set(fnmatch.filter(wanted, "*.box2d.*"))
+    if not importlib.util.find_spec("pygame"):
+        wanted -= set(fnmatch.filter(wanted, "gym.utils.play.*"))
+    assert len(wanted) > 300
+    for module, _, name in (full.rpartition(".") for full in sorted(wanted)):
+        assert hasattr(importlib.import_module(module), name), (module, name)
+
+
+def test_a_subclass_of_monitor_has_gyms_private_names(gym, tmp_path):
+    from gym.wrappers import monitor
+
+    class Impatient(monitor.Monitor):
+        def _after_step(self, observation, reward, done, info):
+            return super()._after_step(
+                observation, reward, self._monitor.get_total_steps() > 1, info
+            )
+
+    env = Impatient(gym.make("CartPole-v0"), tmp_path, video_callable=monitor.disable_videos)
+    env.reset()
+    assert [env.step(0)[2] for _ in range(3)] == [False, False, True]
+    env.close()
+    (file,) = tmp_path.glob(f"*.{env._monitor_id}.*.stats.json")
+    assert monitor.merge_stats_files([file])[3:6] == ([3], [3.0], ["t"])
+    assert monitor.collapse_env_infos([env._env_info()], tmp_path)["env_id"] == "CartPole-v0"
+
+
+def test_an_image_encoder_writes_its_frames(gym, tmp_path):
+    ffmpeg = framework("imageio_ffmpeg")
+    encoder = gym.monitoring.video_recorder.ImageEncoder(tmp_path / "a.mp4", (8, 8, 3), 10)
+    for shade in range(3):
+        encoder.capture_frame(np.full((8, 8, 3), shade, np.uint8))
+    encoder.close()
+    assert len(list(ffmpeg.read_frames(str(tmp_path / "a.mp4")))[1:]) == 3
 
 
 def test_the_stream_is_that_of_gym_021(gym):
@@ -154,9 +204,7 @@ def test_multi_discrete_pairs_and_counts(gym):
     pairs = gym.spaces.MultiDiscrete([[1, 3], [0, 4]])
     assert pairs.contains([3, 4]) and not pairs.contains([0, 4])
     assert {int(pairs.sample()[0]) for _ in range(99)} == {1, 2, 3}
-    with pytest.warns(UserWarning, match="pairs"):
-        assert gym.spaces.MultiDiscrete([[1, 3], [2, 4]]).shape == (2,)
-    assert gym.spaces.MultiDiscrete(np.array([[1, 3], [2, 4]])).shape == (2, 2)
+    assert gym.spaces.MultiDiscrete([[1, 3], [2, 4]]).shape == (2, 2)
 
 
 def test_old_spellings_of_spaces(gym):
@@ -225,7 +273,7 @@ def test_text_envs_print_in_human_mode(gym, capsys):
     assert env.spec.id == "FrozenLake-v0"
 
 
-@pytest.mark.parametrize("env_id", ["LunarLander-v2", "BipedalWalker-v3", "CarRacing-v0"])
+@pytest.mark.parametrize("env_id", ["LunarLander-v2", "BipedalWalker-v3", "CarRacing-v2"])
 def test_box2d_ids_follow_the_seed_and_pickle(gym, env_id):
     framework("Box2D")
     env = pickle.loads(pickle.dumps(gym.make(env_id)))

@@ -9,9 +9,6 @@ import pytest
 
 from compat_tests.adapters.gym.helpers import play_old, standing_in
 from compat_tests.adapters.gym.test_standin import Screen
-from compat_tests.support import framework
-from gymport.adapters.gym.standin import dating
-from gymport.adapters.legacy.program import Program
 
 
 def stack(env):
@@ -119,47 +116,6 @@ def test_the_attached_monitor_of_the_first_releases(gym, tmp_path):
     env.monitor.close()
     play_old(env, 0, 7)
     assert gym.monitoring.load_results(tmp_path)["episode_lengths"] == [3, 3]
-
-
-def test_atari_preprocessing_gives_what_gymnasiums_gives(gym26):
-    framework("ale_py")
-    framework("cv2")
-    ours = gym26.wrappers.AtariPreprocessing(gym26.make("PongNoFrameskip-v4"), noop_max=0)
-    stock = gymnasium.wrappers.AtariPreprocessing(gymnasium.make("PongNoFrameskip-v4"), noop_max=0)
-    frames = [[x.reset(seed=1)[0], *(x.step(2)[0] for _ in range(20))] for x in (ours, stock)]
-    assert np.array_equal(*frames)
-
-
-FOUR, FIVE = "o, r, d, i = env.step(0)\n", "o, r, te, tr, i = env.step(0)\n"
-
-
-@pytest.mark.parametrize(
-    ("code", "pin", "api"),
-    [
-        (FOUR, None, None),
-        (FIVE, None, "0.26"),
-        ("observation, info = env.reset()", None, "0.26"),
-        (FOUR + "mine, _ = env.reset()", None, None),
-        (FOUR + FIVE, None, None),
-        (FIVE + "import gymnasium", None, None),
-        (FIVE + "gym.make('a', new_step_api=True)", None, "0.25"),
-        (FOUR + "env.reset(seed=1)", None, "0.23"),
-        (FOUR + "env.reset(seed=1)\ndef reset(self, seed): pass", None, None),
-        ("gym.vector.make('a'); infos[i]['terminal_observation']", None, "0.23"),
-        ("gym.vector.make('a'); infos['terminal_observation'][i]", None, "0.24"),
-        (FOUR, "numpy\r\nGym[atari] == 0.24.1 ; python_version > '3'", "0.24"),
-        (FOUR, 'gym = {extras = ["box2d"], version = "^0.23.1"}', "0.23"),
-        (FOUR, "gym==0.10.5", "0.21"),
-        (FOUR, "gym==0.26.2", None),
-        (FOUR, "# gym==0.23.1\nma-gym==0.23\ngym>=0.24", None),
-    ],
-)
-def test_the_release_is_read_from_the_program(tmp_path, code, pin, api):
-    (tmp_path / "train.py").write_text(f"import gym\n{code}")
-    if pin:
-        (tmp_path / "requirements.txt").write_text(pin, newline="")
-    found = dating.release_of(Program(str(tmp_path / "train.py"), [str(tmp_path)]))
-    assert (found and found.api) == api
 
 
 def test_an_error_from_expecting_gym_026_names_the_flag(gym, capsys):

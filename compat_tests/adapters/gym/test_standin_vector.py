@@ -106,7 +106,7 @@ def test_calls_out_of_order_and_a_worker_that_hangs(gym):
 
 def test_a_worker_that_dies_is_named(gym):
     envs = gym.vector.AsyncVectorEnv([Counter])
-    with pytest.raises(gym.error.Error, match="env 0 has ended with status 3"):
+    with pytest.raises(gym.error.Error, match="Env 0 stopped with exit status 3"):
         envs.call("end_process")
     envs.close()
 

@@ -5,7 +5,7 @@ import pytest
 from gymnasium import spaces
 
 from compat_tests.support import framework
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 pettingzoo = framework("pettingzoo")
 

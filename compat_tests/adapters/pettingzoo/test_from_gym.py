@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from compat_tests.support import framework
 from gymport.adapters import to_gymnasium
 from gymport.adapters.gym.standin import core, spaces, wrappers
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 framework("pettingzoo")
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compat_tests.support import framework
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.settings import GAME_IDS
 from gymport.envs.registry import HAS_NATIVE_VECTORS
 

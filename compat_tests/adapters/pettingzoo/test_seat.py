@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from compat_tests.support import framework
 from gymport.agents.scripted.platoon import ATTACKERS, DEFENDERS
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 framework("pettingzoo")
 

@@ -19,8 +19,8 @@ from gymport.adapters.retro import (
     register_game,
 )
 from gymport.adapters.retro.display.layouts import HEIGHT, WIDTH
+from gymport.common.errors import UsageError
 from gymport.envs.drawing import BLUE, GREEN, YELLOW
-from gymport.envs.errors import UsageError
 
 from .games import AIRSTRIKER, COOP, GENESIS, Counter, pad, script_args, stable_retro
 
@@ -113,11 +113,8 @@ def test_without_a_screen_the_message_says_what_to_do(monkeypatch):
         init_play_env(script_args(), 1)
     with pytest.raises(UsageError, match="--out"):
         play(AIRSTRIKER)
-    with (
-        make_retro(game=AIRSTRIKER, render_mode="human") as env,
-        pytest.raises(UsageError, match="rgb_array"),
-    ):
-        env.reset()
+    with make_retro(game=AIRSTRIKER, render_mode="human") as env:
+        assert env.reset()[0].shape == (224, 320, 3)  # A game's own window is only left out.
 
 
 def test_play_takes_the_keyboard_until_the_window_closes():

@@ -18,7 +18,7 @@ from gymport.adapters.retro import (
 from gymport.adapters.retro.games import Game
 from gymport.adapters.retro.pipeline.assembly import Pipeline
 from gymport.adapters.retro.pipeline.stages import EmulatorSkip
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .games import (
     AIRSTRIKER,

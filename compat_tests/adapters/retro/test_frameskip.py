@@ -4,7 +4,7 @@ import pytest
 from gymnasium import spaces
 
 from gymport.adapters.retro import StochasticFrameSkip, to_retro
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .games import Counter
 

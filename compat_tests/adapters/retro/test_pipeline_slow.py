@@ -5,7 +5,7 @@ from gymnasium import spaces
 
 from compat_tests.support import framework
 from gymport.adapters.retro import init_env, make_vec_env, register_game
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .games import AIRSTRIKER, Counter, airstriker_id, pad, random_pads, script_args, stable_retro
 

@@ -14,7 +14,7 @@ from gymnasium.utils import EzPickle
 from compat_tests.support import ROOT, framework
 from gymport.adapters import to_gym
 from gymport.adapters.retro import ButtonDiscretizer, is_retro_game, make_retro, to_retro
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.registry import core_ids
 
 from .games import Counter
@@ -192,8 +192,6 @@ def test_what_cannot_be_a_console_is_refused():
         to_retro(Counter(spaces.Discrete(10**12)))
     with pytest.raises(UsageError, match="Make the env first"):
         to_retro("Platoon-v6")
-    with pytest.raises(UsageError, match="no saved states"):
-        make_retro(game="Platoon-v6", state="Level1")
     with pytest.raises(UsageError, match="num_players=1"):
         make_retro(game=Counter, num_players=2)
     with pytest.raises(UsageError, match="Platoon-v6"):

@@ -10,7 +10,7 @@ from gymport.adapters.retro import (
     make_retro,
     make_vec_env,
 )
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .games import COOP, pad
 

@@ -12,7 +12,7 @@ from gymnasium import spaces
 from compat_tests.processes import descendants
 from compat_tests.support import ROOT, framework
 from gymport.adapters.retro import WorkerError, make_vec_env, workers
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .games import Counter
 

@@ -12,9 +12,9 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers import TimeLimit
 
 from gymport.adapters import to_gymnasium, to_rllab
-from gymport.adapters.common.streams import PrivateStreams
 from gymport.adapters.rllab import Box, Dict, Discrete, GymEnv, Product, ProxyEnv, Step, normalize
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.streams import PrivateStreams
 
 from .samples import Counter, Drifter, Walk
 

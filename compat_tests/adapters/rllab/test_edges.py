@@ -11,7 +11,7 @@ from gymport.adapters.rllab import normalize
 from gymport.adapters.rllab.api import progress_file, special
 from gymport.adapters.rllab.envs import monitor
 from gymport.adapters.rllab.envs.gym_env import GymEnv
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .samples import Drifter, Walk
 

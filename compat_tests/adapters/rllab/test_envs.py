@@ -15,7 +15,7 @@ from gymport.adapters.rllab import (
     normalize,
     rollout,
 )
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .samples import Counter, Drifter, Steady, Walk
 

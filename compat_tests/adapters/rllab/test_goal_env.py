@@ -6,7 +6,7 @@ from gymnasium.wrappers import TimeLimit
 
 from gymport.adapters import to_gymnasium, to_rllab
 from gymport.adapters.rllab import Box, Dict, FlattenDictWrapper, GoalEnv, normalize, rollout
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .samples import Reach, Steady
 

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from gymnasium.wrappers import TimeLimit
 
+from compat_tests.adapters.gym.helpers import standing_in
 from compat_tests.support import framework
 from gymport.adapters import to_gym, to_gymnasium
-from gymport.adapters.gym import ids, making
+from gymport.adapters.gym import make_by_id
 from gymport.adapters.gym.standin import registration
 from gymport.adapters.rllab import (
     Box,
@@ -26,7 +27,7 @@ from gymport.adapters.rllab import (
 )
 from gymport.adapters.rllab.api import logger
 from gymport.adapters.rllab.envs import monitor
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .samples import Steady, Walk
 
@@ -89,10 +90,8 @@ def test_steps_are_gymnasiums():
     assert to_gymnasium(env).observation_space == direct.observation_space
 
 
-def test_a_retired_id_gives_its_successor(capsys):
-    ids.announce.cache_clear()
-    env = GymEnv("Blackjack-v0")
-    assert env.action_space.n == 2 and "Blackjack-v1" in capsys.readouterr().err
+def test_a_retired_id_keeps_its_rules():
+    assert GymEnv("Blackjack-v0").env.unwrapped.sab is False
 
 
 @pytest.mark.parametrize("env_id", ["Platoon-v6", "GridReach-v0", "CloudArena-v1", "Blackjack-v1"])
@@ -195,7 +194,7 @@ def test_without_the_video_extra_it_says_once_how_to_get_it(tmp_path, monkeypatc
     monitor.notice.cache_clear()
     for _ in range(2):
         assert length(StockGymEnv(Walk(end=2), log_dir=tmp_path)) == 2
-    assert capsys.readouterr().err.count('pip install ".[video]"') == 1
+    assert capsys.readouterr().err.count("--extra video") == 1
 
 
 @pytest.mark.parametrize("monitored", [False, True])
@@ -223,7 +222,7 @@ def test_an_old_envs_observations_are_not_rounded(kind):
             return np.array([1 / 3])
 
     spec = registration.EnvSpec("Third-v0", entry_point=Third, max_episode_steps=2)
-    with mock.patch.object(making, "_registered_by_old_code", return_value=spec):
+    with mock.patch.object(make_by_id, "_registered_by_old_code", return_value=spec):
         env = kind("Third-v0")
     seen = rollout(env, Steady(0), 3)["observations"].ravel().tolist()
     assert seen == [1 / 3] * (3 if kind is GymEnv else 2)
@@ -237,3 +236,42 @@ def test_a_folder_that_cannot_be_made_costs_only_the_records(tmp_path, capsys):
     assert length(env) == 2
     env.terminate()
     assert "no episodes are recorded" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("own_seed", [7, None])
+def test_the_launchers_seed_replaces_only_an_arbitrary_one(own_seed):
+    with standing_in(release="0.7.4") as gym:
+
+        class Goals(gym.Env):
+            observation_space = gym.spaces.Box(0.0, 100.0, (1,))
+            action_space = gym.spaces.Discrete(2)
+
+            def __init__(self):
+                self._seed(own_seed)
+
+            def _seed(self, seed=None):
+                self.np_random, _ = gym.utils.seeding.np_random(seed)
+
+            def _reset(self):
+                return np.array([self.np_random.randint(100)], float)
+
+            def _step(self, action):
+                return np.zeros(1), 0.0, True, {}
+
+        gym.register("TestGoals-v0", entry_point=Goals)
+        runs = []
+        for seed in 1, 1, 2:
+            set_seed(seed)
+            env = GymEnv("TestGoals-v0")
+            runs.append([env.reset()[0] for _ in range(4)])
+    if own_seed:
+        assert runs == [[48, 27, 80, 79]] * 3  # As on the real rllab and gym 0.7.4.
+    else:
+        assert runs[0] == runs[1] != runs[2]
+
+
+def test_a_stock_id_is_the_task_of_the_programs_gym():
+    with standing_in(release="0.7.4") as gym:
+        env, bare = GymEnv("CartPole-v0"), gym.make("CartPole-v0")
+        env.env.seed(3), bare.seed(3)
+        assert env.reset().tolist() == bare.reset().tolist()

@@ -10,7 +10,7 @@ import scipy.signal
 
 from gymport.adapters.rllab import Discrete
 from gymport.adapters.rllab.api import console, ext, seeding, special, tensor_utils
-from gymport.envs.errors import MissingDependency
+from gymport.common.errors import MissingDependency
 
 
 @pytest.mark.parametrize("shape", [(9,), (9, 2)])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gymport.adapters.rllab.api import logger
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 class Colour(enum.Enum):

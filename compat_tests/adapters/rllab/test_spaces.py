@@ -5,7 +5,7 @@ import pytest
 from gymnasium import spaces
 
 from gymport.adapters.rllab import Box, Dict, Discrete, Product, convert_gym_space
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 NESTED = Product(Discrete(3), Dict({"b": Box(0, 1, (2, 2)), "a": Discrete(2)}))
 

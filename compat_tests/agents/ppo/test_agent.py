@@ -10,7 +10,7 @@ torch = framework("torch")
 
 from gymport.adapters.grid import Environment  # noqa: E402
 from gymport.agents.ppo import PPO_Agent  # noqa: E402
-from gymport.envs.errors import UsageError  # noqa: E402
+from gymport.common.errors import UsageError  # noqa: E402
 
 # Saved by the original's network with these layers, beside its logits for four states.
 ORIGINAL_ACTOR = DATA / "training" / "original-actor.pt"

@@ -2,7 +2,7 @@ import pytest
 
 from compat_tests.support import framework
 from gymport.agents.ppo import PPOConfig, read_config
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 EXPECTED = PPOConfig(learning_rate_actor=0.0003, steps=10**6, nn_architecture_actor=((8, "tanh"),))
 YAML = "learning_rate_actor: 3e-4\nsteps: 1e6\nnn_architecture_actor:\n- [8, Tanh]\n"

@@ -15,7 +15,7 @@ from gymport.agents.ppo.networks import RunningMoments, SlotNetwork  # noqa: E40
 from gymport.agents.ppo.policy import TrainedPolicy  # noqa: E402
 from gymport.agents.ppo.rollouts import Collector, first_episodes  # noqa: E402
 from gymport.agents.ppo.weights import read_weights, save_policies, stored_policy  # noqa: E402
-from gymport.envs.errors import UsageError  # noqa: E402
+from gymport.common.errors import UsageError  # noqa: E402
 from gymport.envs.registry import HAS_NATIVE_VECTORS  # noqa: E402
 
 SMALL = {

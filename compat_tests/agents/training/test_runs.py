@@ -10,7 +10,7 @@ from PIL import Image
 from compat_tests.support import DATA, framework
 from gymport.agents.run_folder.files import read_plan, writing
 from gymport.agents.training import load_trained_policy, resume, run_env
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .conftest import progress_of
 
@@ -188,10 +188,10 @@ def test_a_stored_platoon_run_resumes_with_its_own_optimiser(version, optimizer,
 def test_a_newer_or_damaged_run_is_refused(tmp_path):
     run = shutil.copytree(DATA / "training" / "run-v1", tmp_path / "run")
     torch.save({"format_version": 2}, run / "best.pt")
-    with pytest.raises(UsageError, match=r"format 2.*Upgrade"):
+    with pytest.raises(UsageError, match=r"format version 2.*Upgrade"):
         load_trained_policy(run)
     (run / "config.json").write_text('{"format_version": 4}')
-    with pytest.raises(UsageError, match=r"format 4.*Upgrade"):
+    with pytest.raises(UsageError, match=r"format version 4.*Upgrade"):
         resume(run)
     (run / "config.json").write_text("[]")
     with pytest.raises(UsageError, match="damaged"):

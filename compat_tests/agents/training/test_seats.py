@@ -4,7 +4,7 @@ import pytest
 
 from compat_tests.support import framework
 from gymport.agents.training import load_trained_policy, resume
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.registry import HAS_NATIVE_VECTORS
 
 from .conftest import progress_of

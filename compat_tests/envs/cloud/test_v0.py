@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from compat_tests.support import DATA
+from gymport.common.errors import UsageError
 from gymport.envs.cloud.actions import ANALYZE, DELETE, RESTART, STOP, VERIFY
 from gymport.envs.cloud.original_observation import PHASE_INDEX
-from gymport.envs.errors import UsageError
 
 from .playing import allows, play
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 
+from gymport.common.errors import UsageError
 from gymport.envs.cloud import actions
 from gymport.envs.cloud.observation import write_observation
 from gymport.envs.cloud.state import STEPS_UNTIL_FOG
-from gymport.envs.errors import UsageError
 
 from .playing import CASES, allows, column, mostly_allowed, play, started
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.grid import observations as seen
 from gymport.envs.grid.rules import NEVER, draw_arrival
 

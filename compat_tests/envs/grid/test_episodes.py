@@ -1,7 +1,7 @@
 import pytest
 from gymnasium.error import ResetNeeded
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.grid.episodes import read_episode
 from gymport.envs.grid.tables import MAX_FILE_BYTES
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import gymport.envs  # noqa: F401
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 WALLS = {(0, 1), (1, 1), (2, 1), (1, 3), (2, 3), (3, 3), (4, 3)}
 

@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.grid.observations import OBSERVATIONS
 from gymport.envs.registry import HAS_NATIVE_VECTORS
 

@@ -20,6 +20,8 @@ def configs(draw, id):
         "num_vulns_max": most,
         "severity_cost": draw(st.floats(0, 2)),
         "breach_severity": draw(st.integers(1, 20)),
+        "miss_rate": draw(st.sampled_from([0.3, 0, 1])),
+        "false_alarm_rate": draw(st.sampled_from([0.3, 0, 1])),
     }
     return {key: value for key, value in config.items() if key in DEFAULTS[id]}
 

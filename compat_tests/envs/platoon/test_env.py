@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.settings import GAME_IDS
 

@@ -6,7 +6,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from hypothesis import given
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.game import AGENTS, PlatoonGame
 from gymport.envs.platoon.layout import attacker_blocks

@@ -1,58 +1,66 @@
-"""PlatoonDefense-v1 is v0 with the harm charged at the end."""
+"""PlatoonDefense-v1 pays as v0 does, however an episode is cut."""
 
+import pickle
+
+import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
 from hypothesis import given
+from hypothesis import strategies as st
 
+from compat_tests.support import DATA
+from gymport.adapters import to_gym, to_gymnasium
+from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.game import PlatoonGame
+from gymport.envs.registry import HAS_NATIVE_VECTORS
 
 from .strategies import configs, seeds
 
 V0, V1 = "PlatoonDefense-v0", "PlatoonDefense-v1"
 
 
-@given(configs(V1), seeds)
-def test_the_same_moves_give_v0s_episodes_and_returns(config, seed):
-    games, rng = [PlatoonGame(id, config) for id in (V0, V1)], np.random.default_rng(seed)
-    for episode in range(2):
-        assert data_equivalence(*(game.reset(seed + episode) for game in games))
-        returns, over = np.zeros(2), False
-        while not over:
-            moves = {one: rng.integers(space.n) for one, space in games[0].action_spaces.items()}
-            (seen, old, *rest), (seen_now, new, *rest_now) = (game.step(moves) for game in games)
-            assert data_equivalence((seen, rest), (seen_now, rest_now))
-            assert new["attacker"] == -new["defender"]
-            returns += old["defender"], new["defender"]
-            over = rest[0] or rest[1]
-        assert returns[1] == pytest.approx(returns[0], abs=1e-9)
-
-
-def receipts(id, config, seed, attack_seed):
-    """All that a defender gets before the last step, if it looks only where no attack goes."""
-    game, count = PlatoonGame(id, config), config["num_vehicles"]
-    moves, attacks = np.random.default_rng(seed), np.random.default_rng(attack_seed)
-    game.reset(seed)
-    received = []
-    while True:
-        action = moves.choice([*range(count + 1), *[2 * count] * (count > 1)])
-        target = attacks.integers(max(count - 1, 1))
-        *parts, terminated, truncated, infos = game.step({"defender": action, "attacker": target})
+def total(env, seed, actions):
+    env.reset(seed=seed)
+    earned = 0.0
+    for action in actions:
+        _, reward, terminated, truncated, _ = env.step(action)
+        earned += np.sum(reward)
         if terminated or truncated:
-            return received
-        received.append([part["defender"] for part in (*parts, infos)])
+            break
+    return earned
 
 
-def tells_targets_apart(id, config, seed):
-    first, second = (receipts(id, config, seed, seed + shift) for shift in (1, 2))
-    shared = min(len(first), len(second))
-    return not data_equivalence(first[:shared], second[:shared])
+@given(configs(V1), seeds, st.integers(1, 26))
+def test_every_kind_of_cut_leaves_v0s_return(config, seed, cut):
+    actions = np.random.default_rng(seed).integers(config["num_vehicles"] + 1, size=30)
+    expected = total(PlatoonEnv(V0, config), seed, actions[:cut])
+    shorter = {"steps_before_truncation": min(cut, config["steps_before_truncation"])}
+    limited = [
+        gymnasium.make(V1, max_episode_steps=cut, disable_env_checker=True, **config),
+        gymnasium.wrappers.TimeLimit(PlatoonEnv(V1, config), cut),
+        to_gymnasium(to_gym(PlatoonEnv(V1, config)), max_episode_steps=cut),
+        PlatoonEnv(V1, config | shorter),
+    ]
+    found = [total(env, seed, actions) for env in limited]
+    found.append(total(PlatoonEnv(V1, config), seed, actions[:cut]))
+    if HAS_NATIVE_VECTORS:
+        batch = gymnasium.make_vec(V1, 1, max_episode_steps=cut, **config)
+        found.append(total(batch, seed, actions[:, None]))
+    assert found == pytest.approx([expected] * len(found), abs=1e-9)
 
 
-@given(configs(V1), seeds)
-def test_v1_hides_the_target_from_a_defender_that_does_not_look(config, seed):
-    assert not tells_targets_apart(V1, config, seed)
+def test_the_observed_reward_is_the_pay_without_the_harm():
+    game = PlatoonGame(V1, num_vehicles=2, num_vulns_max=1, cycle_num=0)
+    game.reset(0)
+    game.set_state([1, 1], [[3], [1]], [[1], [0]])
+    _, rewards, *_, infos = game.step({"defender": 0, "attacker": 1})
+    assert rewards == {"defender": (2 - 3) / 2, "attacker": 0.5}
+    assert infos["defender"]["observed_reward"] == 1
 
 
-def test_v0_gives_it_away():
-    assert any(tells_targets_apart(V0, {"num_vehicles": 5}, seed) for seed in range(3))
+def test_a_game_that_version_0_3_pickled_plays_on_to_the_same_return():
+    if int(np.__version__.partition(".")[0]) < 2:
+        pytest.skip("NumPy 2 wrote this pickle.")
+    game = pickle.loads((DATA / "game" / "game-0.3.pkl").read_bytes())
+    rewards = [game.step({"defender": action})[1]["defender"] for action in [1, 2, 3] + [0] * 9]
+    assert sum(rewards) == pytest.approx(8 / 3)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from compat_tests.support import framework
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 from gymport.envs.platoon import style, timeline
 from gymport.envs.platoon.env import PlatoonEnv
 

@@ -5,7 +5,9 @@ from xml.etree.ElementTree import Element
 
 import gymnasium
 
-from ....legacy.mujoco import model_files
+from ....mujoco import model_files
+from ... import changes
+from ...release import had
 
 FOLDER = Path(gymnasium.__file__).parent / "envs" / "mujoco" / "assets"
 _SWIMMER_JOINTS = {"free_body_rot": "rot", "motor1_rot": "rot2", "motor2_rot": "rot3"}
@@ -21,7 +23,7 @@ def read_model(path: Path, is_early: bool) -> Element:
         for element in root.iter():
             for key in element.attrib.keys() & {"name", "joint"}:
                 element.set(key, _SWIMMER_JOINTS.get(element.attrib[key], element.attrib[key]))
-    if name == "humanoid.xml" and is_early:
+    if name == "humanoid.xml" and (is_early or had(changes.HUMANOID_HIP)):
         for joint in root.iterfind(".//joint[@name='left_hip_y']"):
-            joint.set("range", "-120 20")  # gym 0.12 made it equal to the right hip's.
+            joint.set("range", "-120 20")
     return root

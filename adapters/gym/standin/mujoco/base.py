@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.placeholders import Placeholder
 
-from ....common.placeholders import Placeholder
-from ....legacy.mujoco import early, later, viewers
-from ....legacy.mujoco.compiling import compile_tree
-from ....legacy.mujoco.engine import mujoco
-from ....legacy.mujoco.sim import MjSim
+from ....mujoco import early, later, viewers
+from ....mujoco.compiling import compile_tree
+from ....mujoco.engine import mujoco
+from ....mujoco.sim import MjSim
+from ... import changes
 from ...drawing import old_metadata
 from ...errors import UnsupportedMode
-from ...release import since
+from ...release import had, since
 from .. import builtin, spaces
-from ..builtin import Stock
+from ..tasks.base import Stock
 from . import assets, dialect
 
 __all__ = ["DEFAULT_SIZE", "MujocoEnv", "convert_observation_to_space"]
@@ -31,7 +32,8 @@ def convert_observation_to_space(observation: Any) -> Any:
     if isinstance(observation, dict):
         return spaces.Dict([(k, convert_observation_to_space(v)) for k, v in observation.items()])
     example = np.asarray(observation)
-    return spaces.Box(-np.inf, np.inf, example.shape, example.dtype)
+    dtype = np.float32 if had(changes.MUJOCO_SPACE_FLOAT32) else example.dtype
+    return spaces.Box(-np.inf, np.inf, example.shape, dtype)
 
 
 class MujocoEnv(Stock):
@@ -90,9 +92,8 @@ class MujocoEnv(Stock):
 
     def _set_action_space(self) -> Any:
         low, high = self.model.actuator_ctrlrange.T
-        self.action_space = spaces.Box(
-            low, high, dtype=np.float64 if self._mj_is_early else np.float32
-        )
+        is_wide = self._mj_is_early or had(changes.BOX_FLOAT64)
+        self.action_space = spaces.Box(low, high, dtype=np.float64 if is_wide else np.float32)
         return self.action_space
 
     def _set_observation_space(self, observation: Any) -> Any:

@@ -4,8 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ....common.placeholders import Placeholder
+from gymport.common.placeholders import Placeholder
+
+from ... import changes
 from ...old_ids import NO_MODEL
+from ...release import had
 from .task import HUMANOID_FIELDS, Task, centre_of_mass, joined, read, scatter, squares
 
 StrikerEnv = ThrowerEnv = Placeholder(NO_MODEL)
@@ -227,8 +230,8 @@ class ReacherEnv(Task):
     def reset_model(self) -> Any:
         qpos = self.init_qpos + self.np_random.uniform(-0.1, 0.1, self.model.nq)
         self.goal = self.np_random.uniform(-0.2, 0.2, 2)
-        # Until gym 0.12, the goal could lie in a corner of the square, out of reach.
-        while not self._mj_is_early and np.linalg.norm(self.goal) >= 0.2:
+        has_corners = self._mj_is_early or had(changes.REACHER_CORNERS)
+        while not has_corners and np.linalg.norm(self.goal) >= 0.2:
             self.goal = self.np_random.uniform(-0.2, 0.2, 2)
         qpos[-2:] = self.goal
         return _start_at(self, qpos, resting=2)

@@ -4,16 +4,17 @@ import contextlib
 import enum
 import multiprocessing
 import os
-import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from gymnasium.vector.utils import CloudpickleWrapper, clear_mpi_env_vars
 
-from ....common.processes import lifeline
+from gymport.common.channel import Channel, WorkerError, channel_to, gather, quick_dumps
+from gymport.common.processes import lifeline
+
 from ...errors import AlreadyPendingCallError, ClosedEnvironmentError, Error, NoAsyncCallError
 from .base import VectorEnv
-from .worker import Failure, serve
+from .worker import serve
 
 
 class AsyncState(enum.Enum):
@@ -47,7 +48,7 @@ class AsyncVectorEnv(VectorEnv):
         self.parent_pipes: list[Any] = []
         self.processes: list[Any] = []
         self._state, self._owner = AsyncState.DEFAULT, os.getpid()
-        self._unanswered: list[int] = []
+        self._channels: list[Channel] = []
         model = self.env_fns[0]()
         self.metadata = model.metadata
         super().__init__(
@@ -75,6 +76,7 @@ class AsyncVectorEnv(VectorEnv):
             theirs.close()
             self.parent_pipes.append(ours)
             self.processes.append(process)
+            self._channels.append(channel_to(f"Env {len(self._channels)}", ours, process))
 
     def seed(self, seed: Any = None, seeds: Any = None) -> None:
         self._ask("seed", self._each_seed(seed if seeds is None else seeds))
@@ -113,16 +115,14 @@ class AsyncVectorEnv(VectorEnv):
     ) -> None:
         if not terminate:
             try:
-                self._collect(timeout)
-            except (multiprocessing.TimeoutError, Error):
+                for channel in self._channels:
+                    channel.request("close")
+                gather(self._channels, timeout)
+            except (multiprocessing.TimeoutError, WorkerError):
                 terminate = True
         for pipe, process in zip(self.parent_pipes, self.processes, strict=True):
             if terminate:
                 process.kill()
-            else:
-                with contextlib.suppress(ConnectionError):  # It has ended already.
-                    pipe.send(("close", None))
-        for pipe, process in zip(self.parent_pipes, self.processes, strict=True):
             process.join()
             pipe.close()
 
@@ -132,7 +132,7 @@ class AsyncVectorEnv(VectorEnv):
 
     def _ask(self, command: str, values: Iterable[Any]) -> list[Any]:
         self._send(command, values)
-        return _results(self._collect(None))
+        return self._collect(None)
 
     def _send(self, command: str, values: Iterable[Any]) -> None:
         self._require_open()
@@ -140,11 +140,9 @@ class AsyncVectorEnv(VectorEnv):
             pending = self._state.value
             raise AlreadyPendingCallError(f"Call {pending}_wait() before {command}.", pending)
         each = self._each_value(list(values))
-        self._collect(None)  # The answers to a call that timed out.
-        for index, value in enumerate(each):
-            with contextlib.suppress(ConnectionError):  # Reading its answer tells what happened.
-                self.parent_pipes[index].send((command, value))
-            self._unanswered.append(index)
+        for channel, value in zip(self._channels, each, strict=True):
+            with contextlib.suppress(WorkerError):  # Reading its answer tells what happened.
+                channel.request("run", command, value, dumps=quick_dumps)
 
     def _wait(self, state: AsyncState, timeout: float | None) -> list[Any]:
         self._require_open()
@@ -152,32 +150,16 @@ class AsyncVectorEnv(VectorEnv):
             call = state.value
             raise NoAsyncCallError(f"Call {call}_async() before {call}_wait().", call)
         self._state = AsyncState.DEFAULT
-        return _results(self._collect(timeout))
+        return self._collect(timeout)
 
     def _collect(self, timeout: float | None) -> list[Any]:
-        deadline = time.monotonic() + (timeout or 0)
-        answers = []
-        while self._unanswered:
-            index = self._unanswered[0]
-            pipe = self.parent_pipes[index]
-            if timeout is not None and not pipe.poll(max(deadline - time.monotonic(), 0)):
-                raise multiprocessing.TimeoutError(f"Env {index} took over {timeout} seconds.")
-            try:
-                answers.append(pipe.recv())
-            except (EOFError, ConnectionError):
-                self.processes[index].join()
-                status = self.processes[index].exitcode
-                raise Error(f"The process of env {index} has ended with status {status}.") from None
-            del self._unanswered[0]
-        return answers
+        try:
+            return gather(self._channels, timeout)
+        except WorkerError as failure:
+            if failure.error is None:
+                raise Error(str(failure)) from None
+            raise failure.error from Error(str(failure))
 
     def _require_open(self) -> None:
         if self.closed:
             raise ClosedEnvironmentError(f"{self!r} has been closed.")
-
-
-def _results(answers: list[Any]) -> list[Any]:
-    for index, answer in enumerate(answers):
-        if isinstance(answer, Failure):
-            raise answer.error from Error(f"In the process of env {index}:\n{answer.trace}")
-    return answers

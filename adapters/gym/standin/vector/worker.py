@@ -1,13 +1,13 @@
 """The process that holds one env of an `AsyncVectorEnv`."""
 
-import pickle
+import functools
 import signal
-import traceback
 from collections.abc import Callable
-from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import Any
 
-from ....common.processes import end_with_parent
+from gymport.common.channel import Server
+from gymport.common.processes import end_with_parent
+
 from .base import call_on, step_and_restart
 
 _COMMANDS: dict[str, Callable[[Any, Any], Any]] = {
@@ -20,38 +20,26 @@ _COMMANDS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Failure(NamedTuple):
-    """An env's exception, and its traceback as text."""
+class _EnvServer(Server):
+    make: Callable[[], Any]
 
-    error: BaseException
-    trace: str
+    @functools.cached_property
+    def env(self) -> Any:
+        """Made at the first request, so that its errors reach the caller."""
+        return self.make()
+
+    def run(self, command: str, value: Any) -> Any:
+        return _COMMANDS[command](self.env, value)
+
+    def close(self) -> None:
+        self.target = None
 
 
-def serve(make: Callable[[], Any], pipe: Connection, line: str) -> None:
-    """Answer each command on the pipe, until it says "close" or the parent has gone."""
+def serve(make: Callable[[], Any], pipe: Any, line: str) -> None:
     end_with_parent(line)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business.
-    env = None
-    while (request := _next_request(pipe))[0] != "close":
-        try:
-            env = make() if env is None else env
-            pipe.send(_COMMANDS[request[0]](env, request[1]))
-        except Exception as error:
-            pipe.send(Failure(_portable(error), traceback.format_exc()))
-    if env is not None:
-        env.close()
-
-
-def _next_request(pipe: Connection) -> tuple[str, Any]:
-    try:
-        return pipe.recv()
-    except (EOFError, ConnectionError):
-        return "close", None
-
-
-def _portable(error: Exception) -> Exception:
-    """An exception whose constructor has arguments of its own does not survive pickling."""
-    try:
-        return pickle.loads(pickle.dumps(error))
-    except Exception:
-        return RuntimeError(f"{type(error).__name__}: {error}")
+    server = _EnvServer(pipe)
+    server.make = make
+    server.serve()
+    if "env" in vars(server):
+        server.env.close()

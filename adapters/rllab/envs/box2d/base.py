@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError, require
+from gymport.common.errors import UsageError, require
 from gymport.envs.window import Window
 
 from ...api.base import Env, Step, StepResult
@@ -174,8 +174,9 @@ class Box2DTask(Env, Serializable):
     def render(self, mode: str = "human", close: bool = False) -> Any:
         if close:
             return self._window.close()
-        picture = draw(self.world, *self._view)
-        return picture if mode == "rgb_array" else self._window.show(picture)
+        if mode == "rgb_array":
+            return draw(self.world, *self._view)
+        return self._window.show_if_possible(lambda: draw(self.world, *self._view))
 
     def terminate(self) -> None:
         self._window.close()

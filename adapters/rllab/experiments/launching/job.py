@@ -8,19 +8,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ....common.jobs import Job
-from ....moved import moved_names
+from gymport.common.jobs import Job
+
 from ...api import logger, seeding
 from ..sampling import parallel_sampler
 from ..training import plotter
 from .stubs import StubBase, concretize, describe
 
-__getattr__ = moved_names(__name__)
-
 
 def run_job(job: Job) -> None:
     """Run a job in this process, which should be a fresh one. The task's errors pass through."""
     options, folder = job.options, Path(job.log_dir)
+    print(f"Running {job.exp_name} in {job.log_dir}", flush=True)
     with logger.session():
         if options.seed is not None:
             seeding.set_seed(options.seed)

@@ -5,17 +5,18 @@ import os
 import re
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError, unknown_name
-from gymport.envs.settings import one_of, whole_number
+from gymport.common import pickling
+from gymport.common.arguments import one_of, whole_number
+from gymport.common.errors import UsageError, unknown_name
+from gymport.common.jobs import Job, Options
+from gymport.common.notices import notice
 
-from ....common import pickling
-from ....common.files import claim_folder
-from ....common.jobs import Job, Options
-from ....common.notices import notice
+from ....runs.history import setting_of
+from ....runs.tasks import current_sweep
 from ...api import config, logger
 from ...api.modes import MODES, mode_to_use
 from ..sampling.pool import MAX_WORKERS
@@ -70,24 +71,13 @@ def run_experiment_lite(
     jobs = [_make_job(exp_prefix, **task) for task in tasks]
     if len({os.path.abspath(job.log_dir) for job in jobs}) < len(jobs):
         raise UsageError("Two of batch_tasks have the same folder. Give each its own exp_name.")
-    if not dry:
-        jobs = [_in_own_folder(job, task) for job, task in zip(jobs, tasks, strict=True)]
-    for job in jobs:
-        print(f"{'Would run' if dry else 'Running'} {job.exp_name} in {job.log_dir}", flush=True)
     if dry:
-        return
-    if mode == "ray":
-        from ....ray.sweep import run_on_ray
-
-        run_on_ray(jobs, run_in_subprocess, address, wait=batch_tasks is not None)
+        for job in jobs:
+            print(f"Would run {job.exp_name} in {job.log_dir}", flush=True)
+    elif mode == "ray":
+        current_sweep().start(jobs, run_in_subprocess, address or True, batch_tasks is not None)
     else:
         run_locally(jobs)
-
-
-def _in_own_folder(job: Job, task: Mapping[str, Any]) -> Job:
-    """Two launchers that start in the same second make up the same name."""
-    is_named = task.get("exp_name") is not None or task.get("log_dir")
-    return job if is_named else replace(job, log_dir=str(claim_folder(job.log_dir)))
 
 
 def _check_launch(mode: str, script: str, python_command: str) -> None:
@@ -136,7 +126,8 @@ def _make_job(
             "Create such objects inside the task."
         ) from error
     variables = {key: str(value) for key, value in (env or {}).items()}
-    return Job(name, os.fspath(folder), task, options, variables)
+    is_named = exp_name is not None or bool(log_dir)
+    return Job(name, os.fspath(folder), task, options, variables, setting_of(variant), is_named)
 
 
 def _integer(name: str, value: Any, low: int, high: int) -> int:

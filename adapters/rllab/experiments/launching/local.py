@@ -1,9 +1,11 @@
-"""mode="local": each job runs in a new Python process, one after another."""
+"""mode="local": each job runs in a new Python process."""
 
 from collections.abc import Sequence
 
-from ....common.jobs import Job, TaskFailed
-from ....common.task_process import run_in_new_process
+from gymport.common.jobs import Job, TaskFailed
+from gymport.common.task_process import run_in_new_process
+
+from ....runs.tasks import current_sweep
 from .job import run_job
 
 __all__ = ["TaskFailed", "run_in_subprocess", "run_locally"]
@@ -11,7 +13,7 @@ __all__ = ["TaskFailed", "run_in_subprocess", "run_locally"]
 
 def run_locally(jobs: Sequence[Job]) -> None:
     """Run every job, and then raise the error of the first that failed."""
-    errors = [error for job in jobs if (error := run_in_subprocess(job))]
+    errors = current_sweep().start(jobs, run_in_subprocess)
     if errors:
         raise errors[0]
 

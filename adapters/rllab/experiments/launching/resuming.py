@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.files import replacing
+from gymport.common.notices import notice
 
-from ....common.files import replacing
-from ....common.notices import notice
 from ...api.progress_file import Row, clean_rows, open_table, write_table
 from ..snapshots import open_snapshot
 from ..snapshots.finding import LAST, numbered_snapshots

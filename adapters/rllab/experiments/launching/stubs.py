@@ -5,7 +5,8 @@ import operator
 from collections.abc import Callable, MutableMapping
 from typing import Any
 
-from ....common.notices import notice
+from gymport.common.notices import notice
+
 from .variants import VariantGenerator
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import whole_number
+from gymport.common.arguments import whole_number
+from gymport.common.errors import UsageError
 
 from ...api.seeding import weight_rng
 from ...api.serializable import Serializable

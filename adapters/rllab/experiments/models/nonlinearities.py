@@ -8,7 +8,7 @@ import autograd.numpy as anp
 import numpy as np
 from autograd.tracer import getval
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .operations import traced_tanh
 

@@ -8,7 +8,8 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from ....common import pickling
+from gymport.common import pickling
+
 from ...api import seeding, tensor_utils
 from ...api.paths import rollout
 from .pool import SharedGlobal, singleton_pool

@@ -5,31 +5,25 @@ Which worker does what never depends on timing, so a seeded run repeats exactly.
 
 import math
 import multiprocessing
-import pickle
 import random
 import signal
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from multiprocessing.connection import wait
 from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency, UsageError
-from gymport.envs.settings import whole_number
+from gymport.common import pickling
+from gymport.common.arguments import whole_number
+from gymport.common.channel import Channel, Server, channel_to, gather
+from gymport.common.errors import UsageError
+from gymport.common.processes import end_with_parent, lifeline
 
-from ....common import pickling
-from ....common.processes import end_with_parent, lifeline
 from ...api import seeding
 from .progress import ProgBarCounter
 
 MAX_WORKERS = 256
 
 Runner = Callable[..., Any]
-
-
-class WorkerError(RuntimeError):
-    """A worker raised, in which case the message holds its traceback, or it died."""
 
 
 class SharedGlobal:
@@ -65,27 +59,14 @@ def _serve(connection: Any, parent: str, worker_id: int, seed: int | None) -> No
         random.seed()
         np.random.seed()
     else:
-        seeding.set_seed(seed + worker_id)
-    state = singleton_pool.G
-    state.worker_id = worker_id
+        seeding.seed_worker(seed + worker_id)
+    singleton_pool.G.worker_id = worker_id
+    _PoolServer(connection, pickling.dumps).serve()
 
-    def report(amount: float) -> None:
-        connection.send(("progress", amount))
 
-    try:
-        while True:
-            request = connection.recv_bytes()
-            try:
-                work, args = pickle.loads(request)
-                reply = pickling.dumps(("result", work(state, report, *args)))
-            except (UsageError, MissingDependency) as error:
-                reply = pickle.dumps(("error", error))
-            except Exception:
-                text = f"Worker {worker_id} failed:\n{traceback.format_exc()}"
-                reply = pickle.dumps(("error", WorkerError(text)))
-            connection.send_bytes(reply)
-    except (EOFError, ConnectionError):
-        pass  # The parent has ended.
+class _PoolServer(Server):
+    def run(self, work: Runner, args: Sequence[Any]) -> Any:
+        return work(singleton_pool.G, self.report, *args)
 
 
 class StatefulPool:
@@ -95,7 +76,7 @@ class StatefulPool:
         self.n_parallel = 1
         self.G: Any = SharedGlobal()
         self._processes: list[Any] = []
-        self._connections: list[Any] = []
+        self._channels: list[Channel] = []
 
     def initialize(self, n_parallel: int) -> None:
         count = whole_number("n_parallel", n_parallel, 0, MAX_WORKERS)
@@ -108,56 +89,35 @@ class StatefulPool:
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         for worker_id in range(count):
             ours, theirs = context.Pipe()
-            self._connections.append(ours)
             arguments = theirs, lifeline(), worker_id, seeding.get_seed()
             process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
             self._processes.append(process)
+            self._channels.append(channel_to(f"Worker {worker_id}", ours, process))
 
     def terminate(self) -> None:
         """End the workers, and go back to working in this process."""
-        for process, connection in zip(self._processes, self._connections, strict=False):
+        for process, channel in zip(self._processes, self._channels, strict=False):
             process.kill()
             process.join()
-            connection.close()
+            channel.pipe.close()
         self.n_parallel, self.G = 1, SharedGlobal()
-        self._processes, self._connections = [], []
+        self._processes, self._channels = [], []
 
     def _run(self, work: Runner, args_list: Sequence[Any], report: Runner = bool) -> list[Any]:
         """Run `work` once in each worker, with that worker's arguments."""
         if not self._processes:
             return [work(self.G, report, *args_list[0])]
-        requests = [pickling.dumps((work, args)) for args in args_list]
         try:
-            replies = self._exchange(requests, report)
-        except BaseException:
-            self.terminate()  # Replies still under way would answer the wrong call.
+            for channel, args in zip(self._channels, args_list, strict=True):
+                channel.request("run", work, args, dumps=pickling.dumps)
+            return gather(self._channels, on_report=report)
+        except BaseException as error:
+            # After Ctrl-C the others would still be at work, and a dead one has lost its state.
+            if not isinstance(error, Exception) or not all(x.is_alive() for x in self._processes):
+                self.terminate()
             raise
-        for kind, content in replies:
-            if kind == "error":
-                raise content
-        return [content for _, content in replies]
-
-    def _exchange(self, requests: list[bytes], report: Runner) -> list[tuple[str, Any]]:
-        replies: dict[Any, tuple[str, Any]] = {}
-        connection: Any = None
-        try:
-            for connection, request in zip(self._connections, requests, strict=True):
-                connection.send_bytes(request)
-            while busy := [end for end in self._connections if end not in replies]:
-                for connection in wait(busy):
-                    kind, content = connection.recv()
-                    if kind == "progress":
-                        report(content)
-                    else:
-                        replies[connection] = kind, content
-        except (EOFError, ConnectionError):
-            worker_id = self._connections.index(connection)
-            self._processes[worker_id].join(5)
-            status = self._processes[worker_id].exitcode
-            raise WorkerError(f"Worker {worker_id} died with exit status {status}.") from None
-        return [replies[end] for end in self._connections]
 
     def run_each(self, runner: Runner, args_list: Sequence[Any] | None = None) -> list[Any]:
         """Call `runner(G, *args)` in every worker, with one tuple of `args_list` for each."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...api import logger, special, tensor_utils
 from . import parallel_sampler

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import IO
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .unpacking import pieces, reporting_damage
 

@@ -8,18 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.formats import check_format
 
 from ...api.snapshot_format import FORMAT_VERSION
 from .unpacking import read_pickle
 
 
 def check_version(version: Any) -> None:
-    if not isinstance(version, int) or version > FORMAT_VERSION:
-        raise UsageError(
-            f"This snapshot has format version {version}, and this gymport reads up to version "
-            f"{FORMAT_VERSION}. Upgrade gymport."
-        )
+    check_format("This snapshot", version, FORMAT_VERSION)
 
 
 class _ArrayHeader:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...api.snapshot_format import READER, FileName
 from .reading import SnapshotUnpickler, check_version
@@ -73,12 +73,14 @@ def numpy_value(record: Record) -> Any:
     return np.frombuffer(_raw(data), dtype_of(dtype)).reshape(shape, order=order).copy()  # type: ignore[call-overload]
 
 
-def records_in(values: Iterable[Any]) -> set[Record]:
-    """Every record that can be reached from these values."""
+def records_in(values: Iterable[Any], texts: set[str] | None = None) -> set[Record]:
+    """Every record that can be reached from these values. `texts` gathers the texts."""
     seen: dict[int, Any] = {}
     waiting = list(values)
     while waiting:
         value = waiting.pop()
+        if texts is not None and isinstance(value, str) and len(value) < 4096:
+            texts.add(value)
         if isinstance(value, str | bytes | float | int) or id(value) in seen:
             continue
         seen[id(value)] = value

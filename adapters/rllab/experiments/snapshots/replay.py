@@ -1,6 +1,7 @@
 """The env and the policy of a snapshot, for the commands that play and measure them."""
 
 import contextlib
+import functools
 import importlib
 import importlib.util
 import json
@@ -14,11 +15,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
+from gymport.common.streams import PrivateStreams
+from gymport.common.trust import is_trusted
 
-from ....common.streams import PrivateStreams
-from ....legacy import activation, settings
-from ....legacy.rllab_choice import AUTO, BUILTIN, hosted_rllab, look_near
+from ....hook import activation, settings
+from ....hook.rllab_choice import AUTO, BUILTIN, hosted_rllab, look_near
 from ...bridge.incoming import proxy_layers
 from ...bridge.space_conversion import translate
 from .policy_reader import NeedsCode, read_policy
@@ -31,13 +33,24 @@ _POLICY_STREAM = 2**33
 _sessions = contextlib.ExitStack()
 
 
+def described(path: Path) -> Description:
+    """A command asks for a snapshot's limit, its env and then its policy, and reads it once."""
+    status = path.stat() if path.exists() else None
+    return _described(path, status and (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@functools.lru_cache(maxsize=1)
+def _described(path: Path, stamp: Any) -> Description:
+    return Description(path)
+
+
 def _is_hosted(snapshot: Description) -> bool:
     """Whether a project's own rllab opens this snapshot, as it would run a script in its place."""
-    chosen = settings.current
-    chosen.uses_rllab = True
-    look_near(snapshot.path)
-    if snapshot.is_ours and chosen.rllab == AUTO:
-        chosen.rllab = BUILTIN
+    settings.decide(uses_rllab=True)
+    # Code that lies beside a snapshot may have come with it.
+    look_near(snapshot.path if is_trusted() else Path.cwd() / snapshot.path.name)
+    if snapshot.is_ours and settings.current.rllab == AUTO:
+        settings.decide(rllab=BUILTIN)
     if str(Path.cwd()) not in sys.path:
         sys.path.insert(0, str(Path.cwd()))
     importlib.invalidate_caches()
@@ -65,10 +78,11 @@ def _restored(snapshot: Description, key: str, method: str) -> Any:
     hosted = _is_hosted(snapshot)
     modules = {record.module for record in records_in([snapshot.part(key)])}
     has_graph = hosted and any(x.startswith(("sandbox.rocky.tf.", "tensorflow")) for x in modules)
-    if has_graph:
-        settings.current.tf1 = True
+    if has_graph and not settings.current.tf1:
+        activation.assume("tensorflow", "1.15.5", f"{snapshot.path.name} holds a graph")
     activation.activate()
-    _find_modules(modules, snapshot.path)
+    if is_trusted():
+        _find_modules(modules, snapshot.path)
     if has_graph:
         _open_session()
     with contextlib.redirect_stdout(sys.stderr):  # rllab's constructors log their spaces.
@@ -80,7 +94,13 @@ def _restored(snapshot: Description, key: str, method: str) -> Any:
 
 def load_env(path: Path, /) -> Any:
     """The snapshot's own env. It records nothing into the folder of its run."""
-    return _restored(Description(path), "env", "step")
+    env = _restored(described(path), "env", "step")
+    # rllab's own GymEnv has no way to seed the gym env in it.
+    inner = (getattr(layer, "env", None) for layer in proxy_layers(env))
+    seed = next((x.seed for x in inner if x is not None and hasattr(x, "seed")), None)
+    if seed and not hasattr(env, "seed"):
+        env.seed = seed
+    return env
 
 
 def _plain(value: Any) -> Any:
@@ -108,7 +128,7 @@ def _logged_lengths(folder: Path) -> list[Any]:
 
 def path_length(path: Path) -> int | None:
     """The `max_path_length` at which the run cut its episodes, if it or its folder says."""
-    state = _state(Description(path), "algo")
+    state = _state(described(path), "algo")
     stored = state | state.get("__kwargs", {}) | state.get("__attributes", {})
     length = _plain(stored.get("max_path_length"))
     if length is None and (logged := _logged_lengths(path.parent)):
@@ -144,7 +164,8 @@ class SnapshotPolicy:
         action_space: gymnasium.Space,
         env: Any = None,
     ) -> None:
-        snapshot = Description(path)
+        snapshot = described(path)
+        _described.cache_clear()  # It may hold gigabytes.
         self.policy, self.sample = _policy_of(snapshot), True
         self._observations = translate(observation_space)
         self._actions = translate(action_space, for_actions=True)

@@ -3,6 +3,7 @@
 A part whose code is gone does not keep the rest from loading.
 """
 
+import functools
 import inspect
 import io
 import pickle
@@ -11,16 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common.errors import MissingDependency, UsageError
+from gymport.common.notices import notice
+from gymport.common.placeholders import Placeholder
+from gymport.common.trust import Untrusted, is_plain, is_trusted
 
-from ....common.notices import notice
-from ....common.placeholders import Placeholder
 from ....gym.ids import find_id, old_id
-from ....legacy.names import NotProvided
+from ....hook.old_module import NotProvided
 from ...envs.gym_env import GymEnv
 from .graph_names import counterpart
 from .reading import SnapshotUnpickler
 from .records import Description, records_in
+from .vetting import check_text, vetted
 
 _LOST = "The snapshot's"
 _NO_RECORDING = {"record_video": False, "record_log": False}
@@ -106,12 +109,30 @@ class _PartRestorer(_Restorer):
 
     def __init__(self, snapshot: Description, key: str, hosted: bool) -> None:
         super().__init__(io.BytesIO(snapshot.data), snapshot.path.parent, hosted, snapshot.version)
-        needed = records_in([snapshot.part(key)])
+        texts: set[str] = set()
+        needed = records_in([snapshot.part(key)], texts)
+        self._file = None if is_trusted() else snapshot.path
+        for text in texts if self._file else ():
+            check_text(text, snapshot.path)
         others = records_in([snapshot.content]) - needed
         self._title = f"The {key} in {snapshot.path}"
         self._needed_names = {record.dotted_name for record in needed}
         # NumPy's types are filled in any case, since the arrays in the stream are read by them.
         self._skips = (x in others and not x.module.startswith("numpy") for x in snapshot.filled)
+
+    def inner(self, stream: io.BytesIO) -> SnapshotUnpickler:
+        inner: Any = super().inner(stream)
+        inner.look_up, inner.inner = self.look_up, self.inner
+        return inner
+
+    def look_up(self, module: str, name: str) -> Any:
+        if self._file is None or (not self._hosted and counterpart(module, name)):
+            return super().look_up(module, name)
+        if module == "__main__":
+            return self.lost(f"{module}.{name}", AttributeError(name))
+        if not (f"{module}.{name}" in self._needed_names or is_plain(module, name)):
+            return Placeholder(f"{_LOST} {module}.{name} was not needed.")
+        return vetted(module, name, functools.partial(super().look_up, module, name), self._file)
 
     def lost(self, name: str, error: Exception) -> Placeholder:
         if name not in self._needed_names:
@@ -130,6 +151,8 @@ class _PartRestorer(_Restorer):
         if next(self._skips) or isinstance(target, Placeholder):
             self.stack.pop()
             return
+        if self._file and (isinstance(target, type) or inspect.isroutine(target)):
+            raise Untrusted(self._file, f"a change to {target.__name__}")
         if isinstance(state, dict) and "__args" in state:
             self.stack[-1] = _without_recording(type(target), state)
         self.set_state()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from gymport.envs.errors import MissingDependency, UsageError
+from gymport.common.errors import MissingDependency, UsageError
 
 from ...api.snapshot_format import MAX_BYTES, FileName
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import autograd.numpy as anp
 
-from gymport.envs.settings import one_of
+from gymport.common.arguments import one_of
 
 from ...api.serializable import Serializable
 from ..models import network, policies

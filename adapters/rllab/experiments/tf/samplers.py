@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.settings import whole_number
+from gymport.common import pickling
+from gymport.common.arguments import whole_number
+from gymport.common.notices import notice
 
-from ....common import pickling
-from ....common.notices import notice
 from ...api import logger, tensor_utils
 from ..sampling import samplers
 from ..sampling.pool import singleton_pool

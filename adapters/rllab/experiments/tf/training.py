@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ...api.serializable import Serializable
 from ..notices import unknown_keywords, without_effect

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import real_number
+from gymport.common.arguments import real_number
+from gymport.common.errors import UsageError
+from gymport.common.notices import notice
 
-from ....common.notices import notice
 from ...api import logger
 from ..notices import unknown_keywords
 from ..sampling.samplers import BatchSampler, Paths

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gymport.envs.errors import UsageError
-from gymport.envs.settings import real_number, whole_number
+from gymport.common.arguments import real_number, whole_number
+from gymport.common.errors import UsageError
 
 from ...api import logger
 from ...api.serializable import Serializable

@@ -7,7 +7,7 @@ from typing import Any
 import autograd
 import numpy as np
 
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from ..models.parameters import Parameterized, substituted
 

@@ -5,8 +5,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ....common.charts import save_learning_curve
-from ....common.notices import notice
+from gymport.common.charts import save_learning_curve
+from gymport.common.notices import notice
+
 from ...api import logger
 from ...api.progress_file import Row
 

@@ -11,7 +11,7 @@ from gymport.adapters.rllab.experiments.models.policies import CategoricalMLPPol
 from gymport.adapters.rllab.experiments.sampling.samplers import BatchSampler
 from gymport.adapters.rllab.experiments.training.algorithms import NPO, TRPO, VPG
 from gymport.adapters.rllab.experiments.training.base import BatchPolopt
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .parts import Doors, Drift, small, trained
 

@@ -26,7 +26,7 @@ def test_an_unmodified_launcher_gives_rllabs_curve(tmp_path, run, settings_file)
         np.testing.assert_allclose(ours[column], expected, rtol=1e-3, atol=1e-3, err_msg=column)
 
     files = {path.name for path in folder.iterdir()}
-    assert files == {"progress.csv", "debug.log", "params.pkl", settings_file}
+    assert files == {"progress.csv", "debug.log", "params.pkl", "gymport.json", settings_file}
     name = json.loads((folder / settings_file).read_text())["exp_name"]
     assert f"| [{name}] itr #19 | 20 of 20 iterations done" in (folder / "debug.log").read_text()
     assert_gives_recorded_outputs(load_policy(folder / "params.pkl"), run, tolerance=1e-3)

@@ -71,8 +71,8 @@ def test_a_tf_launcher_on_a_gym_env_with_a_plot(tmp_path):
             policy = CategoricalMLPPolicy("policy", env.spec, hidden_nonlinearity=tf.nn.relu)
             optimizer = ConjugateGradientOptimizer(hvp_approach=FiniteDifferenceHvp(base_eps=1e-5))
             with tf.Session() as sess:
-                TRPO(env=env, policy=policy, baseline=LinearFeatureBaseline(env.spec), n_itr=6,
-                     batch_size=600, max_path_length=100, optimizer=optimizer, step_size=0.05,
+                TRPO(env=env, policy=policy, baseline=LinearFeatureBaseline(env.spec), n_itr=14,
+                     batch_size=1500, max_path_length=100, optimizer=optimizer, step_size=0.02,
                      plot=True).train(sess)
 
         run_experiment_lite(task, log_dir="run", seed=1, plot=True, snapshot_mode="last")
@@ -109,7 +109,7 @@ def test_a_failed_task_gives_its_traceback_and_can_be_resumed(tmp_path):
 
 def test_a_refusal_inside_a_task_is_one_line(tmp_path):
     result = launch(tmp_path, "run_experiment_lite(lambda _: puck(batch_size=0))", status=2)
-    choice, refusal = result.stderr.splitlines()
+    _, choice, refusal = result.stderr.splitlines()
     assert "built-in rllab" in choice and "batch_size" in refusal
 
 
@@ -188,4 +188,4 @@ def test_an_env_that_the_copy_of_rllab_registers_reaches_the_task(tmp_path):
         from rllab.envs.gym_env import GymEnv
         run_experiment_lite(lambda _: GymEnv("Pole-v0", record_video=False).reset())
     """)  # fmt: skip
-    assert "Discrete(2)" in result.stdout and result.stderr.count("in place of the copy") == 1
+    assert "Discrete(2)" in result.stdout and result.stderr.count("built-in rllab") == 1

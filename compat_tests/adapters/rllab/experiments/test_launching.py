@@ -11,7 +11,7 @@ from gymport.adapters.rllab.experiments.launching import launcher
 from gymport.adapters.rllab.experiments.launching.launcher import run_experiment_lite
 from gymport.adapters.rllab.experiments.launching.stubs import concretize, describe, stub
 from gymport.adapters.rllab.experiments.launching.variants import VariantGenerator, variant
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 
 class Part:

@@ -15,7 +15,7 @@ from gymport.adapters.rllab.experiments.models.policies import (
     CategoricalMLPPolicy,
     GaussianMLPPolicy,
 )
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .parts import Doors, Drift, small, trained
 

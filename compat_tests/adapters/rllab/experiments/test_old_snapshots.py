@@ -17,7 +17,7 @@ from gymport.adapters import legacy_imports
 from gymport.adapters.imports import restore_imports
 from gymport.adapters.rllab import load_policy
 from gymport.adapters.rllab.experiments.snapshots.unpacking import read_pickle
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .parts import RECORDED
 

@@ -15,7 +15,7 @@ from gymport.adapters.rllab.experiments.training.conjugate_gradient import (
 )
 from gymport.adapters.rllab.experiments.training.first_order import FirstOrderOptimizer
 from gymport.adapters.rllab.experiments.training.objective import Objective
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .parts import Drift, small, trained
 

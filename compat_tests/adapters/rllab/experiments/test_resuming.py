@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from gymport.adapters.common import pickling
-from gymport.adapters.common.jobs import Job, Options
 from gymport.adapters.rllab.api.progress_file import ProgressFile
 from gymport.adapters.rllab.experiments.launching.job import run_job
 from gymport.adapters.rllab.experiments.launching.resuming import cut_back
 from gymport.adapters.rllab.experiments.snapshots import open_snapshot
-from gymport.envs.errors import UsageError
+from gymport.common import pickling
+from gymport.common.errors import UsageError
+from gymport.common.jobs import Job, Options
 
 from .parts import Drift, read_progress, small
 

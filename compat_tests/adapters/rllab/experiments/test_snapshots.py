@@ -17,7 +17,7 @@ from gymport.adapters.rllab.experiments.models import nonlinearities
 from gymport.adapters.rllab.experiments.models.network import MLP
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.tf import models as tf_models
-from gymport.envs.errors import UsageError
+from gymport.common.errors import UsageError
 
 from .parts import RECORDED, Doors, Drift, assert_gives_recorded_outputs
 

@@ -9,7 +9,7 @@ from gymport.adapters.rllab.experiments.tf import sessions, training
 from gymport.adapters.rllab.experiments.tf.envs import TfEnv
 from gymport.adapters.rllab.experiments.tf.models import CategoricalMLPPolicy, GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.training.updates import GradientDescent
-from gymport.envs.errors import MissingDependency
+from gymport.common.errors import MissingDependency
 
 from .parts import Doors, Drift, small, trained
 

@@ -7,7 +7,8 @@ from gymport.adapters.rllab.api import seeding
 from gymport.adapters.rllab.api.paths import rollout
 from gymport.adapters.rllab.experiments.models.policies import GaussianMLPPolicy
 from gymport.adapters.rllab.experiments.sampling import parallel_sampler
-from gymport.adapters.rllab.experiments.sampling.pool import WorkerError, singleton_pool
+from gymport.adapters.rllab.experiments.sampling.pool import singleton_pool
+from gymport.common.channel import WorkerError
 
 from .parts import Drift, small, trained
 
@@ -47,7 +48,7 @@ def test_unseeded_workers_draw_differently(monkeypatch):
 
 def test_map_keeps_the_order_also_after_a_worker_raised():
     parallel_sampler.initialize(2)
-    with pytest.raises(WorkerError, match=r"(?s)Worker 0 failed.*Traceback.*ZeroDivisionError"):
+    with pytest.raises(WorkerError, match=r"(?s)Worker 0 raised ZeroDivisionError.*Traceback"):
         singleton_pool.run_each(lambda G: 1 / G.worker_id)
     calls = [(number,) for number in range(5)]
     assert singleton_pool.run_map(lambda G, number: -number, calls) == [0, -1, -2, -3, -4]
@@ -55,5 +56,5 @@ def test_map_keeps_the_order_also_after_a_worker_raised():
 
 def test_a_worker_that_dies_is_reported():
     parallel_sampler.initialize(2)
-    with pytest.raises(WorkerError, match="Worker 1 died with exit status 7"):
+    with pytest.raises(WorkerError, match="Worker 1 stopped with exit status 7"):
         singleton_pool.run_each(lambda G: G.worker_id and os._exit(7))

@@ -1,1 +1,0 @@
-"""What every adapter uses. Nothing here imports the rest of `adapters`."""

@@ -1,3 +1,0 @@
-from gymport.adapters.gym.gymnasium0.wrappers import AutoResetWrapper
-
-__all__ = ["AutoResetWrapper"]

@@ -1,5 +1,0 @@
-from gymnasium.wrappers import RecordVideo
-
-from gymport.adapters.gym.gymnasium0.wrappers import capped_cubic_video_schedule
-
-__all__ = ["RecordVideo", "capped_cubic_video_schedule"]

@@ -1,3 +1,0 @@
-from gymport.adapters.gym.standin import core
-
-__whole__ = core

@@ -1,3 +1,0 @@
-from gymport.adapters.gym.standin.mujoco.v2 import HumanoidStandupEnv
-
-__all__ = ["HumanoidStandupEnv"]

@@ -1,3 +1,0 @@
-from gymport.adapters.gym.standin.video import VideoRecorder
-
-__all__ = ["VideoRecorder"]

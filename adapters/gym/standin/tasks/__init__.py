@@ -1,0 +1,1 @@
+"""What gym's own envs did otherwise than Gymnasium's, from which they derive."""

@@ -1,0 +1,1 @@
+"""Reads and runs Jupyter notebooks, with IPython for the magics."""

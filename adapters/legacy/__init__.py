@@ -1,1 +1,0 @@
-"""Hosting: the import hook that gives old programs the libraries that they were written for."""

@@ -1,3 +1,0 @@
-from gymport.adapters.legacy.mujoco import constants
-
-__whole__ = constants

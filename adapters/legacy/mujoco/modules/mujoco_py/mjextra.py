@@ -1,3 +1,0 @@
-from gymport.adapters.legacy.mujoco.functions import append_objects
-
-__all__ = ["append_objects"]

@@ -1,3 +1,0 @@
-from gymport.adapters.legacy.mujoco.modules.mujoco_py import mjconstants
-
-__whole__ = mjconstants

@@ -1,3 +1,0 @@
-from gymport.adapters.legacy.mujoco.viewers import EarlyViewer as MjViewer
-
-__all__ = ["MjViewer"]

@@ -1,3 +1,0 @@
-import tf_slim
-
-__whole__ = tf_slim

@@ -1,1 +1,0 @@
-"""Theano 0.8, supplied from PyTensor."""

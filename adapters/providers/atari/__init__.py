@@ -1,0 +1,1 @@
+"""`atari_py`, on ale-py."""

@@ -1,0 +1,3 @@
+from gymport.adapters.gym.standin.emulator import ALEInterface
+
+__all__ = ["ALEInterface"]

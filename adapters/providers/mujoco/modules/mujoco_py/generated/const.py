@@ -1,0 +1,3 @@
+from gymport.adapters.mujoco import constants
+
+__whole__ = constants

@@ -1,0 +1,3 @@
+from gymport.adapters.mujoco.functions import append_objects
+
+__all__ = ["append_objects"]

@@ -1,0 +1,5 @@
+from gymport.adapters.mujoco.functions import EarlyFunctions
+
+__all__ = ["mjlib"]
+
+mjlib = EarlyFunctions()

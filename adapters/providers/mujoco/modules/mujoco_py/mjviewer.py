@@ -1,0 +1,5 @@
+from gymport.adapters.mujoco.viewers import MjViewer
+
+__all__ = ["MjViewer", "MjViewerBasic"]
+
+MjViewerBasic = MjViewer

@@ -1,0 +1,3 @@
+from gymport.adapters.providers.mujoco.modules.mujoco_py.mjlib import mjlib
+
+__all__ = ["mjlib"]

@@ -1,0 +1,3 @@
+from gymport.adapters.mujoco.viewers import EarlyViewer as MjViewer
+
+__all__ = ["MjViewer"]

@@ -1,0 +1,3 @@
+from gymport.adapters.providers.retro.contest import StochasticFrameSkip
+
+__all__ = ["StochasticFrameSkip"]

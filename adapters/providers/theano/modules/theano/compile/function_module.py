@@ -1,0 +1,2 @@
+# ruff: noqa: F401
+from theano.compile import Function

@@ -1,3 +1,0 @@
-from gymport.adapters.retro.standin.living import stable_retro
-
-__whole__ = stable_retro().enums

@@ -1,0 +1,1 @@
+"""Shortens, seeds, sweeps and resumes a program's runs, and keeps a record of each."""

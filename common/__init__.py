@@ -1,0 +1,1 @@
+"""What every layer uses. Importing it registers no env."""

@@ -1,9 +1,0 @@
-import pytest
-
-from compat_tests.adapters.hosted.project import copy_project
-
-
-@pytest.fixture
-def project(tmp_path):
-    """The space in its path would break the command that rllab makes."""
-    return copy_project(tmp_path / "my project")
