@@ -53,9 +53,10 @@ def legacy_imports(
     if problem := _problem_with(forced, "gym" in given):
         raise UsageError(problem)
     if rllab is not None:
-        _choose_rllab(rllab_choice.checked_choice(rllab))
+        choose_rllab(rllab)
     is_local = chosen.local if local is None else local
-    settings.decide(stand_in_gym=forced, local=is_local, pins={**chosen.pins, **given})
+    all_pins = {**chosen.pins, **given}
+    settings.decide(stand_in_gym=forced, local=is_local, pins=all_pins, is_lent=False)
     activation.activate()
     follow_shell(activation.patches())
     if not chosen.is_read or settings.current.pins != chosen.pins:
@@ -93,8 +94,8 @@ def serves_gym() -> bool:
     return settings.current.stand_in_gym or not is_installed("gym")
 
 
-def _choose_rllab(choice: str) -> None:
-    chosen = settings.current
+def choose_rllab(given: str | os.PathLike[str]) -> None:
+    choice, chosen = rllab_choice.checked_choice(given), settings.current
     if not (activation.is_active() and "rllab" in sys.modules):
         settings.decide(rllab=choice, rllab_was_auto=False)
     elif choice not in (rllab_choice.AUTO, chosen.rllab):

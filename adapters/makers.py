@@ -5,90 +5,23 @@ The retro pipeline builds on this. Commands go through `targets.py`, which adds 
 
 import contextlib
 import functools
-import importlib
 import inspect
 import re
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
-from gymport.common.errors import MissingDependency, UsageError, unknown_name
-from gymport.common.names import existing_path, names_code
+from gymport.common.errors import UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
 
-from .hook.rllab_choice import look_near
+from .hook.loans import Loan
+from .named_code import import_module, load_maker, naming_missing_packages
+from .naming import Target
 
 Factory = Callable[..., Any]
-
-
-@contextlib.contextmanager
-def _naming_missing_packages(target: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingDependency(f"{target} needs a package: {error}", name=error.name) from error
-
-
-def load_object(target: str) -> Any:
-    """Import `file.py:Name` or `module:Name`, with the old module names available to it."""
-    from .imports import legacy_imports
-
-    if target.endswith(".py"):
-        raise UsageError(f"Say what to take from the file, as in {target}:MyEnv.")
-    source, _, name = target.rpartition(":")
-    legacy_imports()
-    with _naming_missing_packages(target):
-        module = _import_file(source) if source.endswith(".py") else _import_module(source)
-    if not hasattr(module, name):
-        own = [
-            key
-            for key, value in vars(module).items()
-            if getattr(value, "__module__", None) == module.__name__
-        ]
-        raise unknown_name(f"name in {source}:", name, own)
-    return getattr(module, name)
-
-
-def _import_module(name: str) -> ModuleType:
-    _search_first(Path.cwd())
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if not f"{name}.".startswith(f"{error.name}."):
-            raise
-        raise UsageError(f"There is no module {name}. Install it, or give its .py file.") from error
-
-
-def _import_file(file: str) -> ModuleType:
-    """Import a file under its real name, so that relative imports and pickling work."""
-    path = existing_path(file)
-    if path is None or not path.is_file():
-        raise UsageError(f"There is no file {file}.")
-    look_near(path)
-    root = path.resolve().parent
-    while (root / "__init__.py").is_file():
-        root = root.parent
-    _search_first(root)
-    parts = path.resolve().relative_to(root).with_suffix("").parts
-    if any("." in part for part in parts):
-        raise UsageError(f"Python cannot import {path}, whose name has a second dot. Rename it.")
-    name = ".".join(part for part in parts if part != "__init__")
-    module = importlib.import_module(name)
-    if not path.samefile(getattr(module, "__file__", None) or root):
-        raise UsageError(f"Another module is already called {name}. Rename {path}.")
-    return module
-
-
-def _search_first(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
 
 
 def build(
@@ -134,7 +67,7 @@ def explaining_settings(id: str, settings: Mapping[str, Any]) -> Iterator[None]:
     from .gym.ids import find_id, import_prefix
 
     try:
-        with _naming_missing_packages(id), warnings.catch_warnings():
+        with naming_missing_packages(id), warnings.catch_warnings():
             # A command refuses such a mode itself, and a core env's versions are different tasks.
             warnings.filterwarnings("ignore", ".*not in the possible render_modes")
             if id in LISTINGS:
@@ -157,54 +90,54 @@ def _undrawable(target: str) -> UsageError:
     return UsageError(f"{target} takes no render_mode, so it cannot be drawn.")
 
 
-def find_factory(target: str) -> Factory | None:
+def find_factory(target: Target) -> Factory | None:
     """The class or function that makes the named env in its own API, or None for an id."""
-    if names_code(target):
-        return load_object(target)
-    path = existing_path(target)
-    if path is None and ":" in target:  # `module:Id-v0`, whose module may well import gym.
-        from .imports import legacy_imports
-
-        legacy_imports()
+    if target.is_code:
+        return load_maker(target)
+    if target.snapshot_file:
+        return functools.partial(_load_snapshots_env, target)
+    if target.path is None and target.source:  # `module:Id-v0`, whose module registers the id.
+        with naming_missing_packages(target), Loan(is_for_env=True).opened() as loan:
+            import_module(target, loan)
     # A run may be kept in a folder that is called after its env.
-    if path is None or (path.is_dir() and not _snapshot(path)):
+    if target.path is None or target.path.is_dir():
         return None
-    if snapshot := _snapshot(path):
-        from .rllab.experiments.snapshots.replay import load_env
-
-        return functools.partial(load_env, snapshot)
     raise UsageError(
         f"{target} holds no env. Give an env's id, file.py:Class, module:Class or an rllab "
         "snapshot. A policy goes after --policy."
     )
 
 
-def _snapshot(path: Path) -> Path | None:
-    from .rllab.experiments.snapshots.finding import find_snapshot
+def _load_snapshots_env(target: Target, /) -> Any:
+    from .rllab.experiments.snapshots.replay import load_env
 
-    return find_snapshot(path)
+    with Loan(is_for_env=True).opened() as loan:
+        return load_env(target.snapshot, loan)
 
 
 def make_env_or_game(
-    target: str, settings: Mapping[str, Any] | None = None, render_mode: str | None = None
+    name: str, settings: Mapping[str, Any] | None = None, render_mode: str | None = None
 ) -> Any:
-    """The named env as a Gymnasium env. A game for several players stays a PettingZoo game."""
+    """The named env as a Gymnasium env. A game for several players stays a PettingZoo game.
+
+    What its code needs stays switched on, so the caller is `holding` loans while it uses the env.
+    """
     from .gym import make_gymnasium
 
-    settings = dict(settings or {})
+    target, settings = Target.of(name), dict(settings or {})
     asked_mode = settings.pop("render_mode", None)
     render_mode = render_mode or asked_mode
     factory = find_factory(target)
     if factory is None:
         with explaining_settings(target, settings):
-            return make_gymnasium(target, render_mode, **settings)
+            return make_gymnasium(str(target), render_mode, **settings)
     parameters = inspect.signature(factory).parameters if callable(factory) else {}
     limit = None if "max_episode_steps" in parameters else settings.pop("max_episode_steps", None)
-    if limit is None and (path := existing_path(target)) and (snapshot := _snapshot(path)):
+    if limit is None and target.snapshot_file:
         from .rllab.experiments.snapshots.replay import path_length
 
-        limit = path_length(snapshot)
-    with _naming_missing_packages(target):
+        limit = path_length(target.snapshot)
+    with naming_missing_packages(target):
         env = build(factory, settings, render_mode)
     return _converted(env, target, render_mode, limit)
 

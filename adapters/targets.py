@@ -1,7 +1,6 @@
-"""The one resolver, from what a command line names to an env.
+"""From a `Target` to its env.
 
-A name is an id, a retro game, `file.py:Name`, `module:Name`, or the path of an rllab snapshot. An
-existing path is always taken as a path.
+It may be an id, a retro game, `file.py:Name`, `module:Name`, or the path of an rllab snapshot.
 """
 
 import functools
@@ -11,23 +10,27 @@ from typing import Any
 import gymnasium
 
 from gymport.common.errors import UsageError
-from gymport.common.names import existing_path, names_code
 from gymport.common.sides import ROLES, sides_of
 from gymport.envs.platoon.env import PlatoonEnv
 from gymport.envs.platoon.settings import TASKS
 
 from . import makers
-from .makers import Factory, build, load_object
+from .makers import Factory
+from .naming import Target
 
-__all__ = ["build", "find_factory", "is_emulated", "load_object", "make_target", "names_code"]
+__all__ = ["find_factory", "is_emulated", "make_target"]
 
 
-def is_emulated(target: str) -> bool:
+def is_emulated(name: str) -> bool:
     """Whether this names one of stable-retro's games."""
+    return Target.of(name).ask(_is_emulated)
+
+
+def _is_emulated(target: Target) -> bool:
     from .retro import is_retro_game
 
-    path = existing_path(target)  # A game's states and movies may lie in a folder of its name.
-    return (path is None or path.is_dir()) and is_retro_game(target)
+    # A game's states and movies may lie in a folder of its name.
+    return (target.path is None or target.path.is_dir()) and is_retro_game(target)
 
 
 def _make_console(game: str, /, **settings: Any) -> Any:
@@ -36,7 +39,7 @@ def _make_console(game: str, /, **settings: Any) -> Any:
     return make_retro(game=game, **settings)
 
 
-def find_factory(target: str) -> Factory | None:
+def find_factory(target: Target) -> Factory | None:
     """The class or function that makes the named env in its own API, or None for an id."""
     if is_emulated(target):
         return functools.partial(_make_console, target)
@@ -44,7 +47,7 @@ def find_factory(target: str) -> Factory | None:
 
 
 def make_target(
-    target: str,
+    name: str,
     settings: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
     role: str | None = None,
@@ -56,7 +59,7 @@ def make_target(
     other seats, and is whatever `seat` takes. A platoon id gives a seat only if one of the two is
     given.
     """
-    wants_seat = role is not None or opponent is not None
+    target, wants_seat = Target.of(name), role is not None or opponent is not None
     settings, id = dict(settings or {}), target.removeprefix("gymport.envs:")
     if wants_seat and any(id in (task.id, task.alias) for task in TASKS):
         from .pettingzoo import platoon

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gymport.adapters.hook.loans import holds_loans
 from gymport.common.arguments import one_of, whole_number
 from gymport.common.errors import UsageError
 from gymport.common.policy import Policy
@@ -61,6 +62,7 @@ def _chosen_map(mode: str, address: str | None, given: Map | None) -> Map:
     return functools.partial(ray_map, address=address)
 
 
+@holds_loans
 def duel(
     id: Any = "Platoon-v6",
     defenders: Policies = None,

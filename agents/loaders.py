@@ -4,29 +4,46 @@ Every command, `seat` and the retro displays reach it through `lookup.find_polic
 file or folder needs one line in `LOADERS`.
 """
 
-import contextlib
 import functools
+import os
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 
-from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
+from gymport.adapters.hook.loans import Loan
+from gymport.adapters.hook.reading.deciding import stack_of_pins
+from gymport.adapters.hook.stack import Stack
+from gymport.adapters.naming import Target
+from gymport.adapters.runs.record import find_record
 from gymport.common.errors import UsageError
 from gymport.common.names import find_policy
 from gymport.common.notices import notice
-from gymport.common.policy import Policy
-from gymport.common.sb2_models import Sb2Policy, is_sb2_file
-from gymport.common.sb3_models import ModelPolicy, is_model_file, load_model, load_statistics
+from gymport.common.policy import Policy, weighted_mix
+from gymport.common.sb2_models import Sb2Policy, is_sb2_file, sb2_pins
+from gymport.common.sb3_models import (
+    ModelPolicy,
+    is_model_file,
+    load_model,
+    load_statistics,
+    pins_of,
+)
 from gymport.common.sides import side_of
-from gymport.common.trust import is_trusted
 from gymport.envs.platoon.game import PlatoonGame
 
-from .mixtures import is_mixture, load_mixture, mixture_game
-from .run_folder.files import is_run_folder, load_trained_policy, read_plan, run_env
+from .mixtures import is_mixture, load_mixture, mixture_file, mixture_game
+from .run_folder.files import (
+    CONFIG,
+    is_run_folder,
+    load_trained_policy,
+    read_plan,
+    run_env,
+    stored_plan,
+)
+from .run_folder.plan import with_names
 from .scripted.platoon import is_platoon, settings_of
 
 
@@ -34,7 +51,7 @@ from .scripted.platoon import is_platoon, settings_of
 class Origin:
     """The env in which a stored policy was made, and its seat there."""
 
-    target: str
+    target: Target
     settings: dict[str, Any] = field(default_factory=dict)
     role: str | None = None
     opponent: Any = None  # A name, or a list of names with their weights.
@@ -44,11 +61,13 @@ class Origin:
 class Loader:
     kind: str
     #: Whether an existing path is of this kind. It runs no code from the path.
-    takes: Callable[[Path], bool]
+    takes: Callable[[Target], bool]
     #: The policy for an env or game, and a role in it or None.
-    load: Callable[[Path, Any, Any], Policy]
+    load: Callable[[Target, Any, Any], Policy]
     #: None if the path does not say which env it is for.
-    origin: Callable[[Path], Origin | None] = lambda path: None
+    origin: Callable[[Target], Origin | None] = lambda target: None
+    #: The releases of its training, if it says and they are old.
+    stack: Callable[[Target], Stack | None] = lambda target: None
 
 
 def spaces_of(env: Any, role: Any = None) -> tuple[gymnasium.Space, gymnasium.Space]:
@@ -89,9 +108,17 @@ def _load_trained(path: Path, env: Any, role: Any) -> Policy:
 
 
 def _run_origin(path: Path) -> Origin | None:
-    if not is_run_folder(path if path.is_dir() else path.parent):
+    folder = path if path.is_dir() else path.parent
+    if not is_run_folder(folder):
         return None
-    return Origin(*run_env(path), read_plan(path).opponent)
+    written = stored_plan(folder)[0]
+    spelt_out = {written.target, *weighted_mix(written.opponent or "")[0]}
+
+    def stored(name: str) -> Target:
+        return Target.stored(name, folder / CONFIG, name in spelt_out and os.path.isabs(name))
+
+    (target, settings, role), opponent = run_env(path), read_plan(path).opponent
+    return Origin(stored(target), settings, role, opponent and with_names(opponent, stored))
 
 
 def _load_equilibrium(path: Path, env: Any, role: Any) -> Policy:
@@ -123,49 +150,100 @@ def _fitted(policy: ModelPolicy, path: Path, env: Any, role: Any) -> Policy:
     return policy
 
 
-def _load_snapshot(path: Path, env: Any, role: Any) -> Policy:
-    from gymport.adapters.hook.activation import is_active
-    from gymport.adapters.hook.preparation import activated_for
-    from gymport.adapters.hook.rllab_choice import find_copy
+def _load_snapshot(target: Target, env: Any, role: Any) -> Policy:
     from gymport.adapters.rllab.experiments.snapshots.replay import SnapshotPolicy
 
-    # A hosted rllab imports as it goes, so it keeps the hook.
-    keeps_hook = is_active() or is_trusted() or find_copy(Path.cwd())
-    with contextlib.nullcontext() if keeps_hook else activated_for(Path.cwd() / "<snapshot>"):
-        return SnapshotPolicy(find_snapshot(path) or path, *spaces_of(env, role), env)
+    with Loan().opened() as loan:
+        policy = SnapshotPolicy(target.snapshot, loan, *spaces_of(env, role), env)
+    del target.snapshot  # The policy is the last part that a command reads.
+    return loan.lend_to(policy)
 
 
-def _snapshot_origin(path: Path) -> Origin:
+def _snapshot_origin(target: Target) -> Origin:
     from gymport.adapters.rllab.experiments.snapshots.replay import path_length
 
-    length = path_length(find_snapshot(path) or path)
-    return Origin(str(path), {} if length is None else {"max_episode_steps": length})
+    length = path_length(target.snapshot)
+    return Origin(target, {} if length is None else {"max_episode_steps": length})
+
+
+def _snapshot_stack(target: Target) -> Stack | None:
+    record = find_record(_path(target))
+    return record.stack if record else None
+
+
+def _mixture_origin(target: Target) -> Origin:
+    game, settings = mixture_game(_path(target))
+    return Origin(Target.stored(game, mixture_file(_path(target)), os.path.isabs(game)), settings)
+
+
+def _path(target: Target) -> Path:
+    return target.path or Path(target)
+
+
+def _by_path(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda target, *rest: function(_path(target), *rest)
+
+
+def _stack_by(pins_of: Callable[[Path], Mapping[str, str]]) -> Callable[[Target], Stack | None]:
+    return lambda target: stack_of_pins(pins) if (pins := pins_of(_path(target))) else None
 
 
 # The first that takes a path loads it.
 LOADERS = (
     Loader(
         "a mixture",
-        is_mixture,
-        functools.partial(load_mixture, find=find_policy),
-        lambda path: Origin(*mixture_game(path)),
+        _by_path(is_mixture),
+        _by_path(functools.partial(load_mixture, find=find_policy)),
+        _mixture_origin,
     ),
-    Loader("a run folder of `gymport train`", is_run_folder, _load_trained, _run_origin),
-    Loader("a stable-baselines 2 model", is_sb2_file, _load_sb2),
-    Loader("an SB3 model", lambda x: is_model_file(x) or x.suffix.lower() == ".zip", _load_sb3),
     Loader(
-        "a weight file", lambda x: _is_archive(x, ".pt", "data.pkl"), _load_trained, _run_origin
+        "a run folder of `gymport train`",
+        _by_path(is_run_folder),
+        _by_path(_load_trained),
+        _by_path(_run_origin),
     ),
-    Loader("a solution", lambda x: _is_archive(x, ".npz", "header.npy"), _load_equilibrium),
-    Loader("an rllab snapshot", lambda x: bool(find_snapshot(x)), _load_snapshot, _snapshot_origin),
+    Loader(
+        "a stable-baselines 2 model",
+        _by_path(is_sb2_file),
+        _by_path(_load_sb2),
+        stack=_stack_by(sb2_pins),
+    ),
+    Loader(
+        "an SB3 model",
+        _by_path(lambda x: is_model_file(x) or x.suffix.lower() == ".zip"),
+        _by_path(_load_sb3),
+        stack=_stack_by(lambda x: pins_of(x) if is_model_file(x) else {}),
+    ),
+    Loader(
+        "a weight file",
+        _by_path(lambda x: _is_archive(x, ".pt", "data.pkl")),
+        _by_path(_load_trained),
+        _by_path(_run_origin),
+    ),
+    Loader(
+        "a solution",
+        _by_path(lambda x: _is_archive(x, ".npz", "header.npy")),
+        _by_path(_load_equilibrium),
+    ),
+    Loader(
+        "an rllab snapshot",
+        lambda target: target.snapshot_file is not None,
+        _load_snapshot,
+        _snapshot_origin,
+        _snapshot_stack,
+    ),
 )
 
 
-def loader_of(path: Path) -> Loader | None:
-    """The loader for an existing file or folder."""
-    if path.suffix == ".py":
+def loader_of(target: Target) -> Loader | None:
+    """The loader for a target that is a stored policy."""
+    return target.ask(_find_loader)
+
+
+def _find_loader(target: Target) -> Loader | None:
+    if target.path is None or target.path.suffix == ".py":
         return None
-    return next((loader for loader in LOADERS if loader.takes(path)), None)
+    return next((loader for loader in LOADERS if loader.takes(target)), None)
 
 
 def holds_no_policy(name: str) -> UsageError:

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from gymport.adapters.makers import build, load_object
+from gymport.adapters.hook.loans import Loan
+from gymport.adapters.makers import build
+from gymport.adapters.named_code import load_object
+from gymport.adapters.naming import Target
 from gymport.common.errors import UsageError, unknown_name
-from gymport.common.names import existing_path, names_code
 from gymport.common.policy import Policy, sample_allowed
 from gymport.common.trust import trusting
 from gymport.envs.cloud.env import CloudArenaEnv, OriginalCloudArenaEnv
@@ -67,23 +69,31 @@ def find_policy(
     stable-baselines 2, or an rllab snapshot. Without `trust`, a file that asks for unknown code is
     refused.
     """
-    name, path = os.fspath(name), existing_path(name)
-    if (given_as_callable := live_policy(name)) is not None:
+    if (given_as_callable := live_policy(os.fspath(name))) is not None:
         return given_as_callable
-    if path and (loader := loader_of(path)):
+    target = Target.of(name)
+    if loader := loader_of(target):
         with trusting(trust):
-            return loader.load(path, env, role)
+            return loader.load(target, env, role)
     scripted = scripted_policies(env, role)
     # A folder that holds no policy does not hide a scripted one.
-    if name in scripted and not (path and path.is_file()):
-        return scripted[name](env)
-    if names_code(name):
-        found = load_object(name)
+    if target in scripted and not (target.path and target.path.is_file()):
+        return scripted[target](env)
+    if target.is_code:
+        return _load_code(target)
+    if target.path:
+        raise holds_no_policy(target)
+    if Path(target).suffix or len(Path(target).parts) > 1:
+        raise UsageError(f"There is no run folder or policy file {target}.")
+    raise unknown_name("policy", target, scripted)
+
+
+def _load_code(target: Target) -> Policy:
+    with Loan().opened() as loan:
+        found = load_object(target, loan)
         if not callable(found):
-            raise UsageError(f"{name} is not callable. A policy maps an observation to an action.")
-        return build(found, {}) if inspect.isclass(found) else found
-    if path:
-        raise holds_no_policy(name)
-    if Path(name).suffix or len(Path(name).parts) > 1:
-        raise UsageError(f"There is no run folder or policy file {name}.")
-    raise unknown_name("policy", name, scripted)
+            raise UsageError(
+                f"{target} is not callable. A policy maps an observation to an action."
+            )
+        policy = build(found, {}) if inspect.isclass(found) else found
+    return loan.lend_to(policy)

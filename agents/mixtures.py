@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from gymport.adapters.hook.loans import settled
+from gymport.adapters.naming import Target
 from gymport.common.arguments import real_number
 from gymport.common.briefing import Briefing
 from gymport.common.errors import UsageError
@@ -116,7 +118,7 @@ class _MixtureBatch:
 def as_policy(given: Any, find: Callable[[str], Policy]) -> Policy:
     """The policy for a callable, for a name or path that `find` looks up, or for a mix of these."""
     if callable(given):
-        return given
+        return settled(given)
     if isinstance(given, str | os.PathLike):
         return find(given if isinstance(given, str) else os.fspath(given))
     if not isinstance(given, list | tuple | Mapping):
@@ -141,6 +143,10 @@ def save_mixtures(
     game = {"game": stored_name(settings), "env_config": storable_settings(settings.config)}
     contents = header | game | dict(weights)
     write_text(path, json.dumps(contents, indent=2) + "\n")
+
+
+def mixture_file(path: FilePath) -> Path:
+    return Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
 
 
 def mixture_game(path: FilePath) -> tuple[str, dict[str, Any]]:
@@ -168,7 +174,7 @@ def load_mixture(
         if name not in scripted and is_mixture(file.parent / name):
             raise UsageError(f"{file} lists {name}, which is a mixture too. List its members.")
         if chance:
-            beside = str(file.parent / name)
+            beside = Target.stored(str(file.parent / name), file, os.path.isabs(name))
             members.append(
                 (scripted[name](env) if name in scripted else find(beside, env, role), chance)
             )
@@ -195,7 +201,7 @@ def _game_in(contents: dict[str, Any]) -> tuple[str, dict[str, Any]]:
 def _read(
     path: FilePath,
 ) -> tuple[Path, tuple[str, dict[str, Any]], dict[str, tuple[list[Any], np.ndarray]]]:
-    file = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
+    file = mixture_file(path)
     try:
         if file.stat().st_size > MAX_BYTES:
             raise ValueError(f"it has more than {MAX_BYTES:,} bytes")

@@ -10,6 +10,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from gymport.adapters.hook.loans import holds_loans
 from gymport.adapters.targets import make_target
 from gymport.common.errors import MissingDependency, UsageError
 from gymport.common.recording import record
@@ -136,6 +137,7 @@ def _made_for(stage: Stage, make: Callable[..., gymnasium.Env]) -> gymnasium.Env
     return make(stage.render_mode)
 
 
+@holds_loans
 def play_env(
     target: str,
     policy: str,
@@ -159,6 +161,7 @@ def play_env(
         return evaluate(env, player, episodes, seed, max_steps=max_steps).returns
 
 
+@holds_loans
 def play_duel(
     id: str,
     defender: Any,

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gymport.adapters.hook.loans import holds_loans
 from gymport.common.arguments import whole_number
 from gymport.common.charts import chart, line_style
 from gymport.common.errors import UsageError
@@ -32,6 +33,7 @@ MAX_EPISODES_IN_ALL = 50_000_000
 MAX_PANELS = 60
 
 
+@holds_loans
 def sweep(
     id: Any,
     settings: Mapping[str, Iterable[Any]],

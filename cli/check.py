@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from gymport.adapters.naming import Target
+
 from .options import echo_json, env_option, json_option, seed_option
 from .subjects import find_subject, rllab_option, trust_option
 
@@ -18,7 +20,7 @@ _file = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("check")
-@click.argument("target")
+@click.argument("target", type=Target)
 @env_option
 @rllab_option
 @trust_option
@@ -38,7 +40,7 @@ _file = click.Path(path_type=Path, dir_okay=False)
     help="How far a float may be from the saved one.",
 )
 @json_option
-def command(target: str, env_settings: dict[str, Any], as_json: bool, **options: Any) -> int:
+def command(target: Target, env_settings: dict[str, Any], as_json: bool, **options: Any) -> int:
     """Check that an env is sound, and behaves the same through every adapter.
 
     TARGET is an env id, a retro game, file.py:Class or module:Class, in any supported API. A run
@@ -54,10 +56,10 @@ def command(target: str, env_settings: dict[str, Any], as_json: bool, **options:
     from gymport.adapters.conformance import run_checks
     from gymport.agents.progress import progress_bar
 
-    target, env_settings, *_ = find_subject(target, env_settings)
+    found = find_subject(target, env_settings)
     with contextlib.redirect_stdout(sys.stderr):  # What the env prints stays out of the report.
         progress = partial(progress_bar, True, "check")
-        report = run_checks(target, env_settings, progress=progress, **options)
+        report = run_checks(found.target, found.settings, progress=progress, **options)
     if as_json:
         echo_json(report.as_dict())
     else:

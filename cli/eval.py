@@ -4,14 +4,18 @@ from typing import Any
 
 import click
 
+from gymport.adapters.naming import Target
+
 from .options import echo_json, env_option, json_option, seed_option
 from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, trust_option
 
 
 @click.command("eval")
-@click.argument("subject", metavar="RUN|ENV")
+@click.argument("subject", metavar="RUN|ENV", type=Target)
 @click.option(
     "--policy",
+    metavar="POLICY",
+    type=Target,
     help=f"With an ENV: {POLICY_HELP}.",
 )
 @click.option(
@@ -39,7 +43,7 @@ from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, tru
     help="Stop an episode here.  [default: the env's time limit, or 10000]",
 )
 @json_option
-def command(subject: str, as_json: bool, **options: Any) -> None:
+def command(subject: Target, as_json: bool, **options: Any) -> None:
     """Measure a trained or scripted policy: its mean return and win rate, with 95% intervals.
 
     RUN brings its own env and policy. It is a run folder, a checkpoint in one, a solution or an
@@ -72,11 +76,11 @@ def _line(label: str, value: float, interval: list[float] | None, style: str) ->
 
 
 def _measure(
-    subject: str,
-    policy: str | None,
+    subject: Target,
+    policy: Target | None,
     env_settings: dict[str, Any],
     role: str | None,
-    opponent: str | None,
+    opponent: Target | None,
     gamepad: bool,
     sample: bool | None,
     **playing: Any,
@@ -103,7 +107,7 @@ def _measure(
         env = make_target(target, env_settings, role=role, opponent=opponent)
     with env:
         if hasattr(type(env), "opponents"):  # It is a seat of a game.
-            role, opponent = env.agent, opponent or "uniform"
+            role, opponent = env.agent, opponent or Target("uniform")
         player: Any = PadHolder(policy, env) if on_pad else find_policy(policy, env, role)
         if sample is not None:
             if not isinstance(getattr(player, "sample", None), bool):

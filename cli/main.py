@@ -27,6 +27,7 @@ COMMANDS = {
     "exploit": "Train best responses to a platoon player.",
     "psro": "Grow both sides of the platoon game against each other.",
 }
+_LOAD_NAMED_CODE = ("check", "play", "train", "eval", "duel", "solve", "exploit", "psro")
 USAGE_STATUS = 2
 INTERRUPTED_STATUS = 130
 
@@ -78,6 +79,10 @@ def gymport(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
+    elif context.invoked_subcommand in _LOAD_NAMED_CODE:
+        from gymport.adapters.hook.loans import holding
+
+        context.with_resource(holding(to_the_end=context.obj is OWN_PROCESS))
 
 
 def _refuse(message: str) -> int:

@@ -4,22 +4,29 @@ from typing import Any
 
 import click
 
+from gymport.adapters.naming import Target
+
 from .options import echo_json, env_option, json_option, seed_option
 from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, trust_option
 
 
 @click.command("play")
-@click.argument("target", metavar="RUN|ENV")
+@click.argument("target", metavar="RUN|ENV", type=Target)
 @click.option(
     "--policy",
     "policies",
     metavar="POLICY",
+    type=Target,
     multiple=True,
     help=f"Who plays: {POLICY_HELP}. On a gamepad also keyboard, and twice for two players.  "
     "[default: random]",
 )
-@click.option("--defender", metavar="POLICY", help="Play a platoon duel with this defender.")
-@click.option("--attacker", metavar="POLICY", help="Play a platoon duel with this attacker.")
+@click.option(
+    "--defender", metavar="POLICY", type=Target, help="Play a platoon duel with this defender."
+)
+@click.option(
+    "--attacker", metavar="POLICY", type=Target, help="Play a platoon duel with this attacker."
+)
 @seat_options
 @click.option(
     "--out",
@@ -39,7 +46,7 @@ from .subjects import POLICY_HELP, find_subject, rllab_option, seat_options, tru
 @rllab_option
 @trust_option
 @json_option
-def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
+def command(target: Target, gamepad: bool, as_json: bool, **options: Any) -> None:
     """Play an env, a trained run, a platoon duel or a retro game, on screen or into a file.
 
     RUN brings its own env and policy. It is a run folder, a checkpoint in one, a solution or an
@@ -75,12 +82,12 @@ def command(target: str, gamepad: bool, as_json: bool, **options: Any) -> None:
 
 
 def _play_console(
-    target: str,
-    policies: tuple[str, ...],
-    defender: str | None,
-    attacker: str | None,
+    target: Target,
+    policies: tuple[Target, ...],
+    defender: Target | None,
+    attacker: Target | None,
     role: str | None,
-    opponent: str | None,
+    opponent: Target | None,
     text: bool,
     env_settings: dict[str, Any],
     **playing: Any,
@@ -95,17 +102,17 @@ def _play_console(
         )
     found = find_subject(target, env_settings, policies)
     if found.policy and not policies:
-        policies = ("random", found.policy) if found.role == "attacker" else (found.policy,)
+        policies = (Target("random"), found.policy) if found.role == "attacker" else (found.policy,)
     return play(found.target, policies, settings=found.settings, find_policy=find_policy, **playing)
 
 
 def _play_env(
-    target: str,
-    policies: tuple[str, ...],
-    defender: str | None,
-    attacker: str | None,
+    target: Target,
+    policies: tuple[Target, ...],
+    defender: Target | None,
+    attacker: Target | None,
     role: str | None,
-    opponent: str | None,
+    opponent: Target | None,
     text: bool,
     out: str | None,
     fps: float | None,
@@ -133,7 +140,7 @@ def _play_env(
         rival = None if found.opponent == "uniform" else found.opponent
         own = (rival, found.policy) if found.role == "attacker" else (found.policy, rival)
         policy, attacker = policy or own[0], attacker or own[1]
-    policy = policy or "random"
+    policy = policy or Target("random")
     if not (defender or attacker):
         playing |= {"max_steps": max_steps, "role": role, "opponent": opponent}
         return [[one] for one in play_env(found.target, policy, stage, found.settings, **playing)]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from gymport.adapters.naming import Target
 from gymport.common.errors import UsageError
 from gymport.common.trust import trusting
 
@@ -29,6 +30,7 @@ def seat_options(command: Command) -> Command:
     opponent = click.option(
         "--opponent",
         metavar="POLICY",
+        type=Target,
         help="The other seats.  [default: the one that the run trained against, or uniform]",
     )
     return role(opponent(command))
@@ -46,9 +48,9 @@ def rllab_option(command: Command) -> Command:
     @functools.wraps(command)
     def choosing(*, rllab: str | None, **options: Any) -> Any:
         if rllab is not None:
-            from gymport.adapters.imports import legacy_imports
+            from gymport.adapters.imports import choose_rllab
 
-            legacy_imports(rllab=rllab)
+            choose_rllab(rllab)
         return command(**options)
 
     return choosing
@@ -66,27 +68,16 @@ def trust_option(command: Command) -> Command:
     return allowing
 
 
-def _take_stack(name: str) -> None:
+def _take_stack(target: Target) -> None:
     """A stored policy gets the releases of its training, and so does its env."""
-    from gymport.adapters.hook import activation, settings
-    from gymport.adapters.hook.reading.deciding import stack_of_pins
-    from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
-    from gymport.adapters.runs.record import find_record
-    from gymport.common.sb2_models import is_sb2_file, sb2_pins
-    from gymport.common.sb3_models import is_model_file, pins_of
+    from gymport.adapters.hook import settings
+    from gymport.adapters.hook.loans import Loan
+    from gymport.agents.loaders import loader_of
 
-    path = Path(os.path.expanduser(name))
-    if not os.path.exists(path) or settings.current.is_read:
-        return
-    if is_model_file(path):
-        stack = stack_of_pins(pins) if (pins := pins_of(path)) else None
-    elif is_sb2_file(path):
-        stack = stack_of_pins(sb2_pins(path))
-    else:
-        record = find_record(path) if path.suffix != ".pt" and find_snapshot(path) else None
-        stack = record.stack if record else None
-    if stack is not None:
-        activation.use_stack(stack)
+    loader = loader_of(target)
+    if loader and not settings.current.is_read and (stack := loader.stack(target)):
+        with Loan(is_for_env=True).opened() as loan:
+            loan.follow(stack, target)
         settings.decide(is_read=True)
 
 
@@ -95,61 +86,58 @@ class Subject(NamedTuple):
 
     target: str
     settings: dict[str, Any]
-    policy: str | None = None
+    policy: Target | None = None
     role: str | None = None
     opponent: Any = None
 
 
-def _origin(name: str) -> Any:
+def _origin(target: Target) -> Any:
     from gymport.agents.loaders import loader_of
-    from gymport.common.names import existing_path
 
-    path = existing_path(name)
-    loader = path and loader_of(path)
-    return loader.origin(path) if path and loader else None
+    loader = loader_of(target)
+    return target.ask(loader.origin) if loader else None
 
 
-def _check_is_env(name: str) -> None:
+def _check_is_env(target: Target) -> None:
     """An id may have a slash too, as `ALE/Pong-v5` has, but then it names no folder."""
     from gymport.adapters.targets import is_emulated
     from gymport.agents.loaders import holds_no_policy, loader_of
-    from gymport.common.names import existing_path, names_code
 
-    path, wanted = existing_path(name), Path(os.path.expanduser(name))
-    if path and (loader := loader_of(path)):
+    path, wanted = target.path, Path(os.path.expanduser(target))
+    if loader := loader_of(target):
         raise UsageError(
-            f"{name} is {loader.kind}, which does not say what env it is for. Name the env, and "
-            f"add --policy {name}"
+            f"{target} is {loader.kind}, which does not say what env it is for. Name the env, and "
+            f"add --policy {target}"
         )
-    is_id = re.search(r"-v\d+$", name) or is_emulated(name)
-    if names_code(name) or (is_id and not (path and path.is_file())):
+    is_id = re.search(r"-v\d+$", target) or is_emulated(target)
+    if target.is_code or (is_id and not (path and path.is_file())):
         return
     if path:
-        raise holds_no_policy(name)
+        raise holds_no_policy(target)
     if wanted.suffix.lower() in (".pkl", ".pt", ".zip"):
-        raise UsageError(f"There is no file {name}.")
+        raise UsageError(f"There is no file {target}.")
     if len(wanted.parts) > 1 and wanted.parent.is_dir():
-        raise UsageError(f"{name} is not a run folder of `gymport train`.")
+        raise UsageError(f"{target} is not a run folder of `gymport train`.")
 
 
 def find_subject(
-    name: str, settings: dict[str, Any], policies: Iterable[str | None] = ()
+    target: Target, settings: dict[str, Any], policies: Iterable[Target | None] = ()
 ) -> Subject:
     """A trained policy plays with the env settings of its run, under those that are given."""
     from gymport.agents.solver import settings_for
 
-    named = [os.path.expanduser(policy) for policy in policies if policy]
-    for one in name, *named:
+    named = list(filter(None, policies))
+    for one in target, *named:
         _take_stack(one)
-    if solved := settings_for(os.path.expanduser(name), settings, named):
-        is_solution = os.path.isfile(os.path.expanduser(name))
-        return Subject(solved.id, solved.config, name if is_solution else None)
-    if origin := _origin(name):
+    paths = [os.path.expanduser(one) for one in (target, *named)]
+    if solved := settings_for(paths[0], settings, paths[1:]):
+        return Subject(solved.id, solved.config, target if os.path.isfile(paths[0]) else None)
+    if origin := _origin(target):
         return Subject(
-            origin.target, origin.settings | settings, name, origin.role, origin.opponent
+            origin.target, origin.settings | settings, target, origin.role, origin.opponent
         )
-    _check_is_env(name)
+    _check_is_env(target)
     for origin in filter(None, map(_origin, named)):
-        if origin.target == name:
-            return Subject(name, origin.settings | settings)
-    return Subject(name, settings)
+        if origin.target == target:
+            return Subject(target, origin.settings | settings)
+    return Subject(target, settings)

@@ -78,9 +78,14 @@ def is_projects(module: str, file: Path, folders: Sequence[Path] = ()) -> bool:
         return False
     places = (x.joinpath(*module.split(".")) for x in roots)
     found = (x for y in places for x in (y / "__init__.py", y.with_suffix(".py")) if x.is_file())
+    return any(not came_with(x, file, folders) for x in found)
+
+
+def came_with(code: Path, file: Path, folders: Sequence[Path] = ()) -> bool:
+    """Whether code lies in a stored file's folder, unless that holds the user's project."""
     beside = file.resolve().parent
-    is_own_folder = any(x.is_relative_to(beside) for x in roots)
-    return any(is_own_folder or not x.is_relative_to(beside) for x in found)
+    is_own_folder = any(x.is_relative_to(beside) for x in (Path.cwd().resolve(), *folders))
+    return not is_own_folder and (code.parent.resolve() / code.name).is_relative_to(beside)
 
 
 def known_class(

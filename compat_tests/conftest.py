@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from compat_tests import isolated
 from compat_tests.skips import Outcomes
 from compat_tests.support import required_frameworks
+from gymport.adapters.hook.loans import Hold
 from gymport.adapters.imports import restore_imports
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -48,8 +49,9 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(autouse=True, scope="module")
 def old_names_stay_in_their_test_file():
-    """Loading a user's file turns the old module names on for the process and its children."""
+    """A test may call `legacy_imports`, or leave a console of named code open."""
     yield
+    Hold.debt = None
     restore_imports()
 
 

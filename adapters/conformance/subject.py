@@ -16,13 +16,15 @@ from gymport.common.errors import UsageError
 from ..convert import detect_api, to_gymnasium
 from ..gym import make_gymnasium
 from ..gym.incoming import FromGym
-from ..targets import build, find_factory
+from ..makers import build
+from ..naming import Target
+from ..targets import find_factory
 from .blame import raise_if_lacking
 from .drivers import Driver, OldGymDriver, RllabDriver, seed_global_generators
 from .report import Failure
 from .trajectory import CHECK_A_SEAT, Place, reporting
 
-Target = str | Callable[..., Any]
+Checked = str | Callable[..., Any]
 
 # These APIs have no spaces or seeds of their own, so Shimmy's view of them is the direct run.
 _SHIMMED = ("dm_env", "dm_control", "openspiel")
@@ -37,14 +39,14 @@ class Subject:
     why_no_pictures: str | None
 
     def __init__(
-        self, target: Target, settings: Mapping[str, Any], seed: int, role: str | None = None
+        self, target: Checked, settings: Mapping[str, Any], seed: int, role: str | None = None
     ) -> None:
         if not (isinstance(target, str) or callable(target)):
             raise UsageError(
                 "The checks make the env many times. Give its id, its class or a function that "
                 f"makes it, not {target!r}."
             )
-        self.name = target if isinstance(target, str) else getattr(target, "__name__", str(target))
+        self.name = getattr(target, "__name__", str(target))
         self.target, self.settings, self.seed, self.role = target, dict(settings), seed, role
         self._limit: int | None = None
 
@@ -71,7 +73,7 @@ class Subject:
 
     def _resolve(self) -> None:
         if isinstance(self.target, str):
-            self.target = find_factory(self.target) or self.target
+            self.target = find_factory(Target.of(self.target)) or str(self.target)
         if callable(self.target) and "max_episode_steps" in self.settings:  # noqa: SIM102
             if "max_episode_steps" not in inspect.signature(self.target).parameters:
                 limit = self.settings.pop("max_episode_steps")

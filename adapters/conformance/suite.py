@@ -12,6 +12,7 @@ from gymport.common.arguments import real_number, whole_number
 from gymport.common.errors import UsageError, unknown_name
 from gymport.common.streams import PrivateStreams
 
+from ..hook.loans import holds_loans
 from . import reference
 from .adapter_checks import check_route, check_truncation
 from .baseline import Baseline
@@ -22,7 +23,7 @@ from .env_checks import check_goals, check_pickling, check_seeding
 from .reference import MAX_SEED, PathLike, Reference
 from .report import FAILED, PASSED, SKIPPED, ConformanceError, Failure, Report, Result, Skip
 from .routes import ROUTES
-from .subject import Subject, Target
+from .subject import Checked, Subject
 from .trajectory import CHECK_A_SEAT, Place, replay, reporting
 from .values import Comparison, show
 from .vectorising import check_vectorising
@@ -134,8 +135,9 @@ def _run_rows(
     return list(results.values())
 
 
+@holds_loans
 def run_checks(
-    target: Target,
+    target: Checked,
     settings: Mapping[str, Any] | None = None,
     *,
     episodes: int | None = None,
@@ -198,7 +200,7 @@ def run_checks(
 
 
 def check_conformance(
-    target: Target,
+    target: Checked,
     settings: Mapping[str, Any] | None = None,
     *,
     known_faults: Collection[str] = (),

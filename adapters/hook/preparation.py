@@ -4,14 +4,15 @@ import importlib
 import json
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from gymport.common.notices import notice
+
 from . import activation, project_packages, settings
-from .reading.deciding import stack_of, summary
+from .loans import Hold, Loan
+from .reading.clues.walk import clues_of
+from .reading.deciding import stack_of, stack_of_pins, summary
 from .reading.program import Program
-from .real_modules import owner_of
 from .registry import all_providers
 from .stack import Stack
 
@@ -39,52 +40,44 @@ def prepare(program: Program, stack: Stack | None = None) -> None:
     importlib.invalidate_caches()
 
 
-def prepare_for_file(file: Path, stack: Stack | None = None, only_used: bool = True) -> None:
-    """For a file that is not the whole program, such as one with an env. It says nothing.
+def prepare_for_file(file: Path, only_used: bool = True) -> None:
+    """For a file that is not the whole program, such as a test. It says nothing.
 
     With `only_used`, the libraries that the file does not use stay as they are for the caller.
     """
     program = Program(str(file), [str(file.resolve().parent), *sys.path])
     activation.activate()
     project_packages.put_on_path(program.place, activation.patches())
-    activation.use_stack(stack or stack_of(program, settings.current.pins, only_used))
+    activation.use_stack(stack_of(program, settings.current.pins, only_used))
 
 
-@contextmanager
-def activated_for(file: Path, stack: Stack | None = None) -> Iterator[None]:
-    """The old imports for one file's project, which then go as if they had never been there.
-
-    What was made meanwhile keeps working. Inside a run, the run's own stack stays.
-    """
-    was_active, earlier = activation.is_active(), settings.current
-    search_path, modules = list(sys.path), set(sys.modules)
-    try:
-        if not earlier.is_read:
-            prepare_for_file(file, stack)
-        yield
-    finally:
-        if not was_active:
-            activation.restore_imports()
-            settings.go_back_to(earlier)
-        elif not earlier.is_read:
-            activation.use_stack(earlier.stack)
-        added = [Path(x).resolve() for x in sys.path if x not in search_path]
-        sys.path[:] = search_path
-        if not was_active:
-            _forget(set(sys.modules) - modules, added)
+def prepare_for_installed(loan: Loan) -> None:
+    """An installed module is not read. It takes the stack that is in use, or the usual one."""
+    if loan.switch_on(Path.cwd()) and not settings.current.stack.parts:
+        activation.use_stack(stack_of_pins(settings.current.pins))
 
 
-def _forget(names: set[str], folders: list[Path]) -> None:
-    """Another project may have modules of the same names."""
-    places = {name: _places_of(sys.modules[name]) for name in names}
-    for name in names:
-        own = [Path(x) for x in places[name] if owner_of(x) == "user"]
-        if any(place.is_relative_to(folder) for place in own for folder in folders):
-            del sys.modules[name]
-
-
-def _places_of(module: object) -> list[str]:
-    names = getattr(module, "__dict__", {})
-    if isinstance(names.get("__file__"), str):
-        return [names["__file__"]]
-    return list(getattr(names.get("__spec__"), "submodule_search_locations", None) or ())
+def prepare_for_named(file: Path, loan: Loan) -> None:
+    """Borrow the stack of a file that holds an env or a policy. Many such are written today."""
+    if not loan.switch_on(file):
+        return
+    file, pins = file.resolve(), settings.current.pins
+    known = Hold.debt.readings if Hold.debt else {}  # A run makes its env many times.
+    if is_new := file not in known:
+        program = Program(str(file), [str(file.parent), *sys.path])
+        for provider in all_providers():
+            provider.add_folders(program)
+        stack = stack_of(program, pins, only_used=True, needs_sign=True)
+        # Today's code may still have an old spelling, which only the hook knows.
+        clues = (clue for found in clues_of(program).values() for clue in found)
+        known[file] = stack, any(clue.releases.startswith("<") for clue in clues)
+    stack, spells_old = known[file]
+    loan.switch_on(is_old=spells_old)
+    loan.follow(stack if stack.is_old else stack_of_pins(pins), file.name)
+    if is_new and stack.is_old:
+        for problem in program.project.problems:
+            notice(problem)
+        if line := summary(settings.current.stack):
+            notice(f"{file.name} is {line}")
+        for provider in all_providers():
+            provider.prepare(program)

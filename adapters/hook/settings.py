@@ -31,6 +31,7 @@ class Settings:
     # What was decided from the program.
     stack: Stack = field(default_factory=Stack)
     is_read: bool = False  # Whether the stack is that of a program, and not only of the pins.
+    is_lent: bool = False  # Whether the hook is on for named code, and not at the user's wish.
     rllab_was_auto: bool = False  # Whether gymport chose the rllab, and not the user.
     script_folder: str = ""
     uses_rllab: bool = True

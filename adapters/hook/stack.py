@@ -51,6 +51,11 @@ class Stack:
         own = self.release(library)
         return own is not None and release_key(own) < release_key(release)
 
+    @property
+    def is_old(self) -> bool:
+        """False for a program that is plainly today's."""
+        return self.time is not None or any(part.is_used for part in self.parts.values())
+
     def with_part(self, library: str, part: Part) -> "Stack":
         return replace(self, parts={**self.parts, library: part})
 

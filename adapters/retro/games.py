@@ -13,9 +13,10 @@ from gymport.common.arguments import one_of, whole_number
 from gymport.common.errors import UsageError, unknown_name
 from gymport.envs.registry import LISTINGS
 
+from ..hook.loans import Hold, Loan, holding
 from .console import MAX_PLAYERS, Console, SavedState
 from .emulator import library
-from .gamepad.env_console import to_retro
+from .gamepad.env_console import EnvConsole, to_retro
 from .gamepad.pictures import is_picture
 
 GameName = str | Callable[..., Any]
@@ -59,7 +60,8 @@ class Game:
         settings = dict(settings)
         one_of("render_mode", settings.pop("render_mode", None) or "rgb_array", ["rgb_array"])
         if os.path.isfile(game) or not library.is_retro_game(game):
-            game = game.removeprefix("gymport.envs:")
+            if game.startswith("gymport.envs:"):  # Any other `Target` stays what it is.
+                game = game.removeprefix("gymport.envs:")
             return cls(game, state, players, settings, source=gymnasium.registry.get(game))
         known = inspect.signature(library.import_retro().RetroEnv).parameters.keys()
         for setting in settings:
@@ -78,7 +80,15 @@ class Game:
         return dataclasses.replace(self, **changes)
 
     def open(self) -> Console:
-        return self._open_emulator() if self.emulated else self._open_env()
+        if self.emulated:
+            return self._open_emulator()
+        if self.source is not None:
+            return self._open_env()
+        with holding():
+            console = self._open_env()
+            if loan := Loan.of_all_held():
+                console.hold = Hold(loan)
+        return console
 
     def _open_emulator(self) -> Console:
         from .emulator.local import Emulator
@@ -92,7 +102,7 @@ class Game:
                 raise
         return RemoteConsole(self)
 
-    def _open_env(self) -> Console:
+    def _open_env(self) -> EnvConsole:
         settings = dict(self.settings)
         settings.pop("inttype", None)  # Scripts pass it whatever the game.
         folder = settings.pop("record", False)
@@ -115,7 +125,7 @@ class Game:
             env.close()
             raise
         if not callable(self.source):
-            console.gamename = self.name
+            console.gamename = str(self.name)
         if isinstance(self.state, str):
             console.load_state(self.state)
         if folder is not False:

@@ -11,11 +11,12 @@ import gymnasium
 
 from gymport.adapters.convert import to_pettingzoo
 from gymport.adapters.gym.ids import import_prefix
-from gymport.adapters.makers import build, explaining_settings, load_object
+from gymport.adapters.makers import build, explaining_settings
+from gymport.adapters.named_code import load_maker
+from gymport.adapters.naming import Target
 from gymport.common.arguments import whole_number
 from gymport.common.briefing import Briefing, layers
 from gymport.common.errors import MissingDependency, UsageError, unknown_name
-from gymport.common.names import names_code
 from gymport.common.policy import sample_allowed
 from gymport.common.sides import ROLES, agents_of, sides_of
 from gymport.common.streams import PrivateStreams
@@ -50,11 +51,10 @@ def name_of_game(given: Any) -> str:
     if isinstance(given, os.PathLike):
         given = os.fspath(given)
     if isinstance(given, str):
-        source = given.rpartition(":")[0]
-        is_file = names_code(given) and source.endswith(".py")
-        return (
-            os.path.abspath(os.path.expanduser(source)) + given[len(source) :] if is_file else given
-        )
+        target = Target.of(given)
+        if not (target.is_code and target.source.endswith(".py")):
+            return given
+        return f"{os.path.abspath(os.path.expanduser(target.source))}:{target.member}"
     name = GivenName(GIVEN_PREFIX + getattr(given, "__name__", type(given).__name__))
     name.source = given
     return name
@@ -70,7 +70,9 @@ class OwnGame:
 
     def __init__(self, given: Any, config: Mapping[str, Any]) -> None:
         self.name, self.config = name_of_game(given), dict(config)
-        self.id = given if type(given) is str else self.name.removeprefix(GIVEN_PREFIX)
+        self.id = (
+            str(given) if type(given) in (str, Target) else self.name.removeprefix(GIVEN_PREFIX)
+        )
         source = getattr(self.name, "source", self.name)
         self._make, self._limit = _maker(source, self.config)
         self._converts = True
@@ -201,13 +203,13 @@ def _maker(source: Any, config: dict[str, Any]) -> tuple[Callable[[], Any], int 
     if isinstance(source, str):
         if source.startswith(GIVEN_PREFIX):
             raise UsageError(f"This was {source}, which a folder cannot hold. Give the game again.")
-        if not names_code(source):
+        if not (target := Target.of(source)).is_code:
             if (id := import_prefix(source)) not in gymnasium.registry:
                 error = unknown_name("game", source, GAME_IDS)
                 raise UsageError(f"{error} A game of your own is given as file.py:make.")
             # Another process may not know the id, so the spec goes along.
             return functools.partial(_make_registered, gymnasium.spec(id), config), None
-        source = load_object(source)
+        source = load_maker(target)
     is_made = hasattr(source, "step") and not inspect.isclass(source)
     if not (is_made or callable(source)):
         raise UsageError(f"{source!r} is not a game, nor a class or function that makes one.")

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from gymport.adapters.rllab.experiments.snapshots.finding import find_snapshot
-from gymport.common.names import existing_path, names_code
+from gymport.adapters.hook.loans import unwrapped
+from gymport.adapters.naming import Target
 from gymport.common.policy import weighted_mix
 
 from ..games.players import RANDOM
@@ -30,6 +30,7 @@ def fingerprint(given: Any, role: str = "") -> str:
 
 
 def _parts(given: Any, role: str) -> Iterator[bytes]:
+    given = unwrapped(given)
     if isinstance(given, Mixture):
         given = list(zip(given.policies, given.chances.tolist(), strict=True))
     if isinstance(given, str | os.PathLike):
@@ -49,10 +50,10 @@ def _parts(given: Any, role: str) -> Iterator[bytes]:
 
 
 def _named(name: str, role: str) -> Iterator[bytes]:
-    path = existing_path(name)
-    if names_code(name):
-        source = name.rpartition(":")[0]
-        file = existing_path(source) if source.endswith(".py") else sys.modules[source].__file__
+    target = Target.of(name)
+    path, source = target.path, target.source
+    if target.is_code:
+        file = Target(source).path if source.endswith(".py") else sys.modules[source].__file__
         # A checkout on Windows has other line ends.
         yield Path(file).read_bytes().replace(b"\r\n", b"\n") if file else b""
     elif path is None:
@@ -65,6 +66,6 @@ def _named(name: str, role: str) -> Iterator[bytes]:
             yield from [member.encode()] if member in _SCRIPTED else _named(beside, role)
     else:
         found = (
-            path / BEST if is_run_folder(path) else path if path.is_file() else find_snapshot(path)
+            path / BEST if is_run_folder(path) else path if path.is_file() else target.snapshot_file
         )
         yield name.encode() if found is None else found.read_bytes()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gymport.adapters.hook.loans import holds_loans
 from gymport.common.arguments import whole_number
 from gymport.common.errors import UsageError
 
@@ -72,6 +73,7 @@ class PsroResult:
         return "\n\n".join([gaps, mixtures, *note])
 
 
+@holds_loans
 def psro(
     id: Any,
     out: Folder | None = None,

@@ -29,13 +29,20 @@ def is_run_folder(path: str | os.PathLike[str]) -> bool:
 
 def read_plan(folder: str | os.PathLike[str]) -> Plan:
     """The plan of a run, given its folder or a checkpoint in it."""
+    return relocated(*stored_plan(folder))
+
+
+def stored_plan(folder: str | os.PathLike[str]) -> tuple[Plan, Path, str | None]:
+    """The plan as it was written, the run's folder, and where that then was."""
     path = (Path(folder).parent if Path(folder).is_file() else Path(folder)) / CONFIG
     if not path.is_file():
         raise UsageError(f"{folder} is not a run folder: it has no {CONFIG}.")
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         written_in = stored.pop("written_in", None)
-        return relocated(Plan.from_json(json.dumps(stored)), path.parent, written_in)
+        plan = Plan.from_json(json.dumps(stored))
+        names_files(plan)  # It stumbles over any name that is not a text.
+        return plan, path.parent, written_in and os.fspath(written_in)
     except UsageError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:

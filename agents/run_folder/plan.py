@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import json
 import os
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ from typing import Any
 import gymnasium
 
 from gymport.adapters.gym.ids import find_id, old_id
-from gymport.adapters.targets import names_code
+from gymport.adapters.naming import Target
 from gymport.common.arguments import one_of, whole_number
 from gymport.common.errors import UsageError
 from gymport.common.formats import check_format
@@ -71,6 +72,10 @@ class Plan:
     @property
     def core_id(self) -> str | None:
         return core_id(self.target)
+
+    @functools.cached_property
+    def named(self) -> Target:
+        return Target(self.target)
 
     def to_json(self) -> str:
         env = storable_settings(self.env)
@@ -155,7 +160,7 @@ def _name_of(policy: Any) -> str:
 
 
 def _anchored(name: str) -> str:
-    if names_code(name):
+    if Target(name).is_code:
         return name_of_game(name)
     is_file = os.path.isfile(name) or any(
         os.path.isfile(os.path.join(name, mark)) for mark in ("config.json", "mixture.json")

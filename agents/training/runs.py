@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from gymport.adapters.hook.loans import holds_loans
 from gymport.common.errors import UsageError, require
 
 from ..ppo import PPOConfig, read_config
@@ -38,6 +39,7 @@ class TrainingResult:
     last: Row
 
 
+@holds_loans
 def train(
     target: Any,
     out: PathLike | None = None,
@@ -76,6 +78,7 @@ def train(
     return _execute(plan, folder, resuming, device, tensorboard, wandb, progress)
 
 
+@holds_loans
 def resume(
     folder: PathLike,
     *,

@@ -1,6 +1,7 @@
 """Pickles that release 0.3.0 wrote name its modules. They must act as they did there."""
 
 import json
+import subprocess
 import sys
 
 import numpy as np
@@ -53,3 +54,24 @@ def test_a_hosted_snapshot(kind):
 def test_a_hosted_snapshot_of_tensorflow():
     command = "--rllab", rllab_clone(), "hosted_tensorflow.py", "read"
     assert_reads_as_it_did("hosted_tensorflow", *command)
+
+
+FIND_TWICE = """
+import json, sys, gymnasium, numpy as np
+from gymport.agents.lookup import find_policy
+
+env = gymnasium.Env()
+env.observation_space, env.action_space = (gymnasium.spaces.Box(-1, 1, (n,)) for n in (4, 1))
+for policy in [find_policy(sys.argv[1], env, trust=True) for _ in range(2)]:
+    policy.sample = False
+    print(json.dumps(policy(np.ones(4)).tolist()))
+assert "rllab" not in sys.modules
+"""
+
+
+def test_find_policy_opens_that_snapshot_more_than_once():
+    command = [sys.executable, "-I", "-c", FIND_TWICE, STORED / "hosted_tensorflow.pkl"]
+    done = subprocess.run(command, cwd=rllab_clone(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    mean = json.loads((STORED / "hosted_tensorflow.json").read_text())["mean"]
+    np.testing.assert_allclose(list(map(json.loads, done.stdout.splitlines())), [mean] * 2, 1e-6)

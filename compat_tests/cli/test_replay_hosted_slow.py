@@ -1,6 +1,8 @@
 """A snapshot of a hosted rllab is replayed with that rllab."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -25,6 +27,20 @@ SAVE = """
     from rllab.misc.forward import Forward
     joblib.dump({"env": Walk(), "policy": Forward()}, "params.pkl", compress=3)
 """
+LATE_IMPORT = """    from rllab.misc.forward import Forward
+            assert isinstance(self, Forward)
+            return np"""
+FIND = """
+import os, sys, gymnasium
+from gymport.agents.lookup import find_policy
+
+env = gymnasium.make("Pendulum-v1")
+before = list(sys.path), list(sys.meta_path), os.environ.get("PYTHONPATH")
+for policy in [find_policy("params.pkl", env) for _ in range(2)]:
+    print(*policy(env.reset()[0]))
+assert (sys.path, sys.meta_path, os.environ.get("PYTHONPATH")) == before
+assert "rllab" not in sys.modules
+"""
 
 
 def test_the_copy_is_found_above_the_snapshot_or_named(tmp_path):
@@ -43,3 +59,13 @@ def test_the_copy_is_found_above_the_snapshot_or_named(tmp_path):
     assert found == pytest.approx(17.5, abs=1)
     (project / "params.pkl").rename(tmp_path / "params.pkl")
     assert mean_return("params.pkl", "--rllab", project) == found
+
+
+def test_find_policy_borrows_the_copy_for_each_call(tmp_path):
+    project = copy_project(tmp_path / "project")
+    write(project / "rllab" / "misc" / "forward.py", POLICY.replace("    return np", LATE_IMPORT))
+    run(project, SAVE)
+    done = subprocess.run(
+        [sys.executable, "-I", "-c", FIND], cwd=project, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout.split()) == (0, ["1.0", "1.0"]), done.stderr

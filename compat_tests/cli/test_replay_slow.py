@@ -199,10 +199,10 @@ def test_the_envs_own_errors_stay_the_users(command, fault, kind):
 
 
 def test_so_do_those_of_a_snapshots_env(tmp_path):
-    from gymport.adapters.targets import load_object
+    from gymport.adapters.named_code import load_maker
 
     (tmp_path / "level.txt").touch()
-    env = load_object("mine.py:NeedsLevel")()
+    env = load_maker("mine.py:NeedsLevel")()
     save(env, GaussianMLPPolicy(env.spec))
     (tmp_path / "level.txt").unlink()
     with pytest.raises(FileNotFoundError, match=r"level\.txt"):

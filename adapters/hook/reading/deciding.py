@@ -60,8 +60,13 @@ def stack_of_pins(pins: Mapping[str, str]) -> Stack:
     return Stack(usual)
 
 
-def stack_of(program: Program, pins: Mapping[str, str], only_used: bool = False) -> Stack:
-    """With `only_used`, the living libraries that the program was not seen to use stay today's."""
+def stack_of(
+    program: Program, pins: Mapping[str, str], only_used: bool = False, needs_sign: bool = False
+) -> Stack:
+    """With `only_used`, the living libraries that the program was not seen to use stay today's.
+
+    With `needs_sign`, code that uses no ended library is today's unless something shows its age.
+    """
     used = libraries_used(program) | pins.keys()
     libraries = _weigh_evidence(program, pins, used)
     if "stable-baselines3" in used and not used & {"gym", "gymnasium"}:
@@ -70,7 +75,8 @@ def stack_of(program: Program, pins: Mapping[str, str], only_used: bool = False)
     # A program that bridges old envs and new ones runs on the Gymnasium that is installed.
     is_bridge = uses_gymport(program) or bool(used & {"gym", "theano"})
     dated = used - {"gymnasium"} if is_bridge and libraries["gymnasium"].may_be_todays else used
-    time = dating.time_of(program, libraries, dated, _seems_new(program, used))
+    seems_new = _seems_new(program, used) or (needs_sign and not used & ENDED)
+    time = dating.time_of(program, libraries, dated, seems_new)
     wanted = [
         x
         for name, x in libraries.items()

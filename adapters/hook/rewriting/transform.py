@@ -29,9 +29,7 @@ def offer_everywhere(helper: str, runtime: str, patches: Patches) -> None:
 
 def passes() -> list[type[Rewriter]]:
     """Those for this run. A program that is plainly today's gets none."""
-    releases = stack.current()
-    is_old = releases.time or any(part.is_used for part in releases.parts.values())
-    return [*_passes, Refusals] if is_old or not settings.current.is_read else []
+    return [*_passes, Refusals] if stack.current().is_old or not settings.current.is_read else []
 
 
 def _run_passes(tree: ast.Module, is_file: bool = True) -> list[Rewriter]:

@@ -13,6 +13,7 @@ from gymport.common.arguments import real_number, whole_number
 from gymport.common.errors import UsageError
 from gymport.common.recording import record
 
+from ...hook.loans import holds_loans
 from ..console import MAX_PLAYERS, Console
 from ..discretizer import Combo
 from ..games import Game, GameName
@@ -27,6 +28,7 @@ GIF_PICTURES = 450
 Show = Callable[[Scene], bool]  # It returns whether to play on.
 
 
+@holds_loans
 def play(
     game: GameName,
     policies: Sequence[Any] = (),

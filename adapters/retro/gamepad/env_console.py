@@ -14,6 +14,7 @@ from gymport.common.arguments import one_of
 from gymport.common.errors import UsageError
 
 from ...convert import detect_api, to_gymnasium
+from ...hook.loans import Hold
 from ..console import MAX_PLAYERS, Outcome
 from ..discretizer import Combo
 from . import layouts, pictures
@@ -68,6 +69,9 @@ def to_retro(
 
 class EnvConsole(LikeAnEmulator):
     """One frame is one step of the env inside, which is `game`. `to_retro` makes one."""
+
+    #: For an env that was named, what its code needs until the console is closed.
+    hold: Hold | None = None
 
     def __init__(self, game: Any, noop: Any, extra_info: ExtraInfo) -> None:
         self.game = game
@@ -172,6 +176,8 @@ class EnvConsole(LikeAnEmulator):
         self.stop_record()
         self.game.close()
         super().close()
+        if self.hold is not None:
+            self.hold.release()
 
     def __getstate__(self) -> dict[str, Any]:
         kept = {name: x for name, x in vars(self).items() if name not in ("_movie", "_film")}

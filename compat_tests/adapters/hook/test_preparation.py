@@ -1,15 +1,12 @@
 import dataclasses
-import importlib
-import os
-import sys
 
 import numpy as np
 import pytest
 
-from compat_tests.adapters.hook.projects import program, write
-from gymport.adapters.hook import activation, registry, settings, stack
+from compat_tests.adapters.hook.projects import program
+from gymport.adapters.hook import registry, settings, stack
 from gymport.adapters.hook.changes import Change, changes_met
-from gymport.adapters.hook.preparation import activated_for, prepare
+from gymport.adapters.hook.preparation import prepare
 from gymport.adapters.hook.provider import Provider
 from gymport.adapters.imports import restore_imports
 from gymport.adapters.ray import project
@@ -62,25 +59,6 @@ def test_the_changes_that_a_program_can_meet(tmp_path, code, is_met):
 def test_the_record_is_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         settings.current.local = True
-
-
-def test_one_files_project_leaves_nothing_behind(tmp_path):
-    files = {"own_env.py": "import numpy, own_part.x", "own_part/x.py": ""}
-    write(tmp_path, files | {"requirements.txt": "numpy==1.14.5\ntorch==1.0.1"})
-    before = list(sys.path), list(sys.meta_path), dict(os.environ)
-    with activated_for(tmp_path / "own_env.py"):
-        sys.path.insert(0, str(tmp_path))
-        importlib.import_module("own_env")
-        assert np.mark and stack.current().release("torch") is None
-    assert (sys.path, sys.meta_path, dict(os.environ)) == before and not activation.is_active()
-    assert not hasattr(np, "mark") and not {"own_env", "own_part"} & sys.modules.keys()
-
-
-def test_inside_a_run_its_own_stack_stays(tmp_path):
-    prepare(pinned(tmp_path / "run", "1.14.5"))
-    with activated_for(tmp_path / "other.py"):
-        assert CHANGE.applies
-    assert CHANGE.applies and activation.is_active()
 
 
 def test_a_ray_task_gets_the_launchers_stack(tmp_path, monkeypatch):

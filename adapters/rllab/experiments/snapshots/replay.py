@@ -1,7 +1,6 @@
 """The env and the policy of a snapshot, for the commands that play and measure them."""
 
 import contextlib
-import functools
 import importlib
 import importlib.util
 import json
@@ -17,10 +16,14 @@ import numpy as np
 
 from gymport.common.errors import UsageError
 from gymport.common.streams import PrivateStreams
-from gymport.common.trust import is_trusted
+from gymport.common.trust import is_trusted, is_within
 
 from ....hook import activation, settings
+from ....hook.loans import Loan
+from ....hook.preparation import prepare_for_named
+from ....hook.reading.program import Program
 from ....hook.rllab_choice import AUTO, BUILTIN, hosted_rllab, look_near
+from ....runs.record import find_record
 from ...bridge.incoming import proxy_layers
 from ...bridge.space_conversion import translate
 from .policy_reader import NeedsCode, read_policy
@@ -33,28 +36,25 @@ _POLICY_STREAM = 2**33
 _sessions = contextlib.ExitStack()
 
 
-def described(path: Path) -> Description:
-    """A command asks for a snapshot's limit, its env and then its policy, and reads it once."""
-    status = path.stat() if path.exists() else None
-    return _described(path, status and (status.st_ino, status.st_mtime_ns, status.st_size))
-
-
-@functools.lru_cache(maxsize=1)
-def _described(path: Path, stamp: Any) -> Description:
-    return Description(path)
-
-
-def _is_hosted(snapshot: Description) -> bool:
+def _is_hosted(snapshot: Description, loan: Loan) -> bool:
     """Whether a project's own rllab opens this snapshot, as it would run a script in its place."""
     settings.decide(uses_rllab=True)
     # Code that lies beside a snapshot may have come with it.
     look_near(snapshot.path if is_trusted() else Path.cwd() / snapshot.path.name)
     if snapshot.is_ours and settings.current.rllab == AUTO:
         settings.decide(rllab=BUILTIN)
-    if str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
-    importlib.invalidate_caches()
+    loan.search_first(Path.cwd())
     return hosted_rllab() is not None and not snapshot.is_ours
+
+
+def _borrow_stack(snapshot: Description, modules: set[str], loan: Loan) -> None:
+    """That of the run's record, or else that of the project's code which the snapshot names."""
+    project = Program("", sys.path, as_module=True)
+    names = sorted(x for x in modules if not is_within(x, ("rllab", "sandbox.rocky")))
+    if record := find_record(snapshot.path):
+        loan.follow(record.stack, snapshot.path.name)
+    elif source := next(filter(None, map(project.find, names)), None):
+        prepare_for_named(source.path, loan)
 
 
 def _find_modules(modules: set[str], snapshot: Path) -> None:
@@ -67,34 +67,38 @@ def _find_modules(modules: set[str], snapshot: Path) -> None:
             sys.path += map(str, homes[:1])
 
 
-def _open_session() -> None:
+def _in_session() -> Any:
     """A TensorFlow policy is built and played in the default session, which therefore stays."""
     tf = importlib.import_module("tensorflow")
     if tf.get_default_session() is None:
         _sessions.enter_context(tf.Session())
+    # A second policy would ask for the names of the first one's variables.
+    is_taken = bool(tf.global_variables())
+    return tf.variable_scope(None, "snapshot") if is_taken else contextlib.nullcontext()
 
 
-def _restored(snapshot: Description, key: str, method: str) -> Any:
-    hosted = _is_hosted(snapshot)
+def _restored(snapshot: Description, key: str, method: str, loan: Loan) -> Any:
+    hosted = _is_hosted(snapshot, loan)
     modules = {record.module for record in records_in([snapshot.part(key)])}
+    may_choose = loan.switch_on(Path.cwd(), is_old=True) and not settings.current.is_read
+    if is_trusted():
+        _find_modules(modules, snapshot.path)
+    if may_choose:
+        _borrow_stack(snapshot, modules, loan)
     has_graph = hosted and any(x.startswith(("sandbox.rocky.tf.", "tensorflow")) for x in modules)
     if has_graph and not settings.current.tf1:
         activation.assume("tensorflow", "1.15.5", f"{snapshot.path.name} holds a graph")
-    activation.activate()
-    if is_trusted():
-        _find_modules(modules, snapshot.path)
-    if has_graph:
-        _open_session()
-    with contextlib.redirect_stdout(sys.stderr):  # rllab's constructors log their spaces.
+    scope = _in_session() if has_graph else contextlib.nullcontext()
+    with scope, contextlib.redirect_stdout(sys.stderr):  # rllab's constructors log their spaces.
         part = restore_part(snapshot, key, hosted)
     if not hasattr(part, method):
         raise UsageError(f"{snapshot.path} has no {key}: it holds a {type(part).__name__}.")
     return part
 
 
-def load_env(path: Path, /) -> Any:
+def load_env(snapshot: Description, loan: Loan) -> Any:
     """The snapshot's own env. It records nothing into the folder of its run."""
-    env = _restored(described(path), "env", "step")
+    env = _restored(snapshot, "env", "step", loan)
     # rllab's own GymEnv has no way to seed the gym env in it.
     inner = (getattr(layer, "env", None) for layer in proxy_layers(env))
     seed = next((x.seed for x in inner if x is not None and hasattr(x, "seed")), None)
@@ -126,12 +130,12 @@ def _logged_lengths(folder: Path) -> list[Any]:
     return found
 
 
-def path_length(path: Path) -> int | None:
+def path_length(snapshot: Description) -> int | None:
     """The `max_path_length` at which the run cut its episodes, if it or its folder says."""
-    state = _state(described(path), "algo")
+    state = _state(snapshot, "algo")
     stored = state | state.get("__kwargs", {}) | state.get("__attributes", {})
     length = _plain(stored.get("max_path_length"))
-    if length is None and (logged := _logged_lengths(path.parent)):
+    if length is None and (logged := _logged_lengths(snapshot.path.parent)):
         length = logged[0] if logged.count(logged[0]) == len(logged) else None
     steps = float(length) if isinstance(length, Real) else math.inf
     return math.ceil(steps) if 0 < steps < math.inf else None
@@ -159,14 +163,14 @@ class SnapshotPolicy:
 
     def __init__(
         self,
-        path: Path,
+        snapshot: Description,
+        loan: Loan,
         observation_space: gymnasium.Space,
         action_space: gymnasium.Space,
         env: Any = None,
     ) -> None:
-        snapshot = described(path)
-        _described.cache_clear()  # It may hold gigabytes.
-        self.policy, self.sample = _policy_of(snapshot), True
+        path = snapshot.path
+        self.policy, self.sample = _policy_of(snapshot, loan), True
         self._observations = translate(observation_space)
         self._actions = translate(action_space, for_actions=True)
         self._check_fit(path, observation_space, action_space)
@@ -223,8 +227,8 @@ class SnapshotPolicy:
         return self._actions.to_gymnasium(action)
 
 
-def _policy_of(snapshot: Description) -> Any:
-    if not _is_hosted(snapshot):  # A project may have changed the stock policies.
+def _policy_of(snapshot: Description, loan: Loan) -> Any:
+    if not _is_hosted(snapshot, loan):  # A project may have changed the stock policies.
         with contextlib.suppress(NeedsCode):
             return read_policy(snapshot)
-    return _restored(snapshot, "policy", "get_action")
+    return _restored(snapshot, "policy", "get_action", loan)
