@@ -116,8 +116,7 @@ class Examination:
         roots = {use.root for use in imports}
         for use in self.reach.uses():
             if use.root in roots and not given & {*lineage(use.mention.name)}:
-                line = f"import {use.root}; value = {use.mention.name}"
-                lines.setdefault(line, []).append((use, False))
+                lines.setdefault(_line_that_reads(use), []).append((use, False))
         return lines if is_early else lines | {line: [] for line, *_ in self._envs()}
 
     def _envs(self) -> Iterator[tuple[str, str, int, bool]]:
@@ -309,3 +308,12 @@ def syntax_need(source: Source, root: Path) -> Need:
     error, path = source.parsed, Path(os.path.relpath(source.path, root)).as_posix()
     reason = f"which does not parse: {getattr(error, 'msg', error)}"
     return Need("syntax", path, reason, place_in(source, getattr(error, "lineno", None), root))
+
+
+def _line_that_reads(use: Use) -> str:
+    """It starts from what the file has imported, since a package may hide its submodules."""
+    name, imported = use.mention.name, set(use.source.aliases.values())
+    start = next((x for x in lineage(name) if x in imported), use.root)
+    package, _, member = start.rpartition(".")
+    statement = f"from {package} import {member}" if package else f"import {member}"
+    return f"{statement}; value = {member}{name.removeprefix(start)}"

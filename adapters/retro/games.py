@@ -87,7 +87,7 @@ class Game:
         with holding():
             console = self._open_env()
             if loan := Loan.of_all_held():
-                console.hold = Hold(loan)
+                console.imports = Hold(loan)
         return console
 
     def _open_emulator(self) -> Console:

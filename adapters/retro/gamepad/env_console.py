@@ -71,7 +71,7 @@ class EnvConsole(LikeAnEmulator):
     """One frame is one step of the env inside, which is `game`. `to_retro` makes one."""
 
     #: For an env that was named, what its code needs until the console is closed.
-    hold: Hold | None = None
+    imports: Hold | None = None
 
     def __init__(self, game: Any, noop: Any, extra_info: ExtraInfo) -> None:
         self.game = game
@@ -176,8 +176,8 @@ class EnvConsole(LikeAnEmulator):
         self.stop_record()
         self.game.close()
         super().close()
-        if self.hold is not None:
-            self.hold.release()
+        if self.imports is not None:
+            self.imports.release()
 
     def __getstate__(self) -> dict[str, Any]:
         kept = {name: x for name, x in vars(self).items() if name not in ("_movie", "_film")}

@@ -153,6 +153,8 @@ def test_what_nothing_supplies_blocks_a_launcher(project, unprobed, text, need):
 
 def test_names_are_tried_on_what_would_be_imported(project, monkeypatch, tmp_path):
     library = {"site-packages/shelf/__init__.py": "size = 1", "site-packages/torn.py": "1 / 0"}
+    library["site-packages/shy/__init__.py"] = "import shy.inner.part\ndel inner"
+    library["site-packages/shy/inner/part.py"] = "size = 1"
     folder = project(library, "library") / "site-packages"
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setenv("PYTHONPATH", str(folder))
@@ -163,11 +165,13 @@ def test_names_are_tried_on_what_would_be_imported(project, monkeypatch, tmp_pat
         "import shelf\nshelf.weight": "shelf.weight",
         "from shelf import height": "shelf.height",
         "import torn": "torn",
+        "from shy.inner import part\npart.weight": "shy.inner.part.weight",
     }
     ready = [
         "import __main__\ngym.make('CartPole-v0')",
         "import numpy as np\nnp.float, np.random.rand.unheard_of",
         "import shelf\nshelf.added = shelf.size\nshelf.added",
+        "from shy.inner import part\npart.size",
         "import shelf\nif asked:\n    shelf.weight",
         "import shelf\ndef never_called():\n    shelf.weight",
         "import shelf\ndef f(shelf):\n    shelf.weight",
