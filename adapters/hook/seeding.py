@@ -254,7 +254,10 @@ def _patch_shared_stream(patches, prng):
 
 
 def _patch_gym(patches, gym):
-    __import__(gym.__name__ + ".utils.seeding")
+    try:  # noqa: SIM105 (Python 2 has no `suppress`)
+        __import__(gym.__name__ + ".utils.seeding")
+    except ImportError:
+        pass  # Before 0.1.2, the envs drew from NumPy's global generator.
     before_each_instance(gym.Env, _prepare_env)
     if not _run.spaces_share_stream:
         before_each_instance(gym.Space, _prepare_space)

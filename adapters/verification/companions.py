@@ -33,6 +33,14 @@ PACKAGES = {
     "tensorflow": "tensorflow",
     "theano": "theano",
 }
+#: The packages from which Python 2 took modules that are Python's own today.
+BACKPORTS = {
+    "concurrent": "futures",
+    "enum": "enum34",
+    "pathlib": "pathlib",
+    "statistics": "statistics",
+    "typing": "typing",
+}
 #: What a package brings with it, where that has to be of the stack's release or is not declared.
 BRINGS = {
     "baselines": "tensorflow gym",
@@ -45,6 +53,7 @@ BRINGS = {
     "tensorflow-probability": "tensorflow",
     "tflearn": "tensorflow",
     "theano": "scipy six",
+    "torch": "six",
     "torchvision": "torch",
 }
 #: What only some releases of gym need: from which, below which, with what, and the package.

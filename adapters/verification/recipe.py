@@ -108,6 +108,8 @@ def _packages_of(module: str, subject: Subject) -> list[str]:
     root = module.partition(".")[0]
     if root in companions.PACKAGES:
         return [companions.PACKAGES[root]]
+    if root in companions.BACKPORTS:
+        return [companions.BACKPORTS[root]]
     if root in OLD_PACKAGES:
         needs = OLD_PACKAGES[root].needs.split()
         return [OLD_PACKAGES[root].name, *(x for y in needs for x in _packages_of(y, subject))]

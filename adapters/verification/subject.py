@@ -24,6 +24,7 @@ from ..hook.reading.source import Source
 from ..hook.real_modules import owner_of
 from ..providers.rllab_hosted.add_ons import find_add_ons
 from ..runs.overrides.planning import plan
+from .companions import BACKPORTS
 
 _NOTEBOOK_SCRIPT = "_notebook.py"
 
@@ -75,7 +76,8 @@ class Subject:
     def _outside_modules(self) -> list[str]:
         names = {name for source in self.program.sources for name in _needed_imports(source)}
         own = {source.module.partition(".")[0] for source in self.program.sources}
-        own |= {"rllab", "sandbox", *sys.stdlib_module_names}
+        backported = BACKPORTS.keys() if self.stack.before("python", "3") else set()
+        own |= {"rllab", "sandbox", *(sys.stdlib_module_names - backported)}
         return sorted(x for x in names if x.partition(".")[0] not in own)
 
     @property

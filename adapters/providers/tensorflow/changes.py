@@ -24,6 +24,7 @@ def _without_onednn(patches: Patches) -> None:
         patches.undo.callback(os.environ.pop, "TF_ENABLE_ONEDNN_OPTS", None)
 
 
+BEFORE_1_0 = _counts("1.0", "`get_variable` and `fully_connected`")
 BEFORE_1_1 = _counts("1.1", "`flatten` and a distribution's sample")
 BEFORE_1_2 = _counts("1.2", "`split`")
 BEFORE_1_3 = _counts("1.3", "the gradient of `gather`")
@@ -46,6 +47,12 @@ BEFORE_1_13 = _counts(
 BEFORE_1_14 = _counts("1.14", "dropout, `clip_by_global_norm` and the gradient of `softplus`")
 BEFORE_1_15 = _counts("1.15", "gradients that sum over known shapes")
 
+DEFAULT_WEIGHTS = Change(
+    "tensorflow",
+    "1.0",
+    "`get_variable` draws Glorot's weights by default. It scaled them by the inputs alone.",
+    met_by=("get_variable", "*Cell"),
+)
 MULTINOMIAL = Change(
     "tensorflow",
     "1.3",
@@ -98,6 +105,7 @@ ONEDNN = Change(
 
 CHANGES = (
     *(x for x in list(globals().values()) if isinstance(x, Change)),
+    _without_remedy("1.0", "Seeded distributions draw other samples.", "sample"),
     _without_remedy(
         "1.2",
         "Recurrent cells name their variables otherwise, and orthogonal weights are other ones.",

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
-from tensorflow.python.keras.layers import Flatten
+from tensorflow.python.keras.layers import Dense, Flatten
 from tensorflow.python.keras.layers.convolutional import Conv
-from tensorflow.python.ops import gen_math_ops, gradients_util, nn, nn_ops
+from tensorflow.python.ops import gen_math_ops, gradients_util, nn, nn_ops, variable_scope
 from tensorflow.python.ops.losses import losses_impl
 
 from ...hook.changes import Change
@@ -63,6 +63,9 @@ def follow_earlier_releases(functions: PublicFunctions) -> None:
         (gradients_util, "_MarkReachedOps", _instead(changes.BEFORE_1_9, _mark_reached)),
         (tf.variance_scaling_initializer, "__call__", _variance_scaling),
         (tf.orthogonal_initializer, "__call__", _counting(_ORTHOGONAL)),
+        (variable_scope._VariableStore, "_get_default_initializer", _default_initializer),
+        (variable_scope._VariableStore, "_get_single_variable", _variable_first),
+        (Dense, "build", _dense),
         (tf.train.Saver, "_build", _saver),
         (Conv, "build", _counting({changes.BEFORE_1_4: 1})),
         (Flatten, "call", _flatten),
@@ -185,6 +188,28 @@ def _variance_scaling(later: Any, initializer: Any, *args: Any, **kwargs: Any) -
         initializer = copy.copy(initializer)
         initializer.scale *= _WIDENING**2
     return later(initializer, *args, **kwargs)
+
+
+def _default_initializer(later: Any, *args: Any, **kwargs: Any) -> tuple[Any, bool]:
+    initializer, is_value = later(*args, **kwargs)
+    if changes.DEFAULT_WEIGHTS.applies and isinstance(initializer, tf.glorot_uniform_initializer):
+        initializer = tf.uniform_unit_scaling_initializer()
+    return initializer, is_value
+
+
+def _variable_first(later: Any, *args: Any, **kwargs: Any) -> Any:
+    """Before 1.0, a variable's own op came before those of its initializer."""
+    count_more(changes.BEFORE_1_0.applies)
+    try:
+        return later(*args, **kwargs)
+    finally:
+        count_more(-changes.BEFORE_1_0.applies)
+
+
+def _dense(later: Any, *args: Any, **kwargs: Any) -> Any:
+    """Before 1.0, `fully_connected` began by unpacking the shape of its input."""
+    count_more(2 * changes.BEFORE_1_0.applies)
+    return later(*args, **kwargs)
 
 
 def _saver(later: Any, saver: Any, *args: Any, **kwargs: Any) -> None:

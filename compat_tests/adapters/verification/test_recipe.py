@@ -38,6 +38,12 @@ def test_only_what_is_imported_and_known_or_listed_is_installed(recipe):
     assert found["listed-module"].choices[0] == "listed-module==1.2"
 
 
+def test_only_python_2_gets_backports(recipe):
+    code = "import gym, statistics, enum\n"
+    assert by_name(recipe(code + "print 1", "")).keys() >= {"statistics", "enum34"}
+    assert by_name(recipe(code, "gym==0.17.3")).keys() == {"gym", "numpy"}
+
+
 def test_the_users_own_requirement_wins(recipe):
     found = by_name(recipe("import gym", "gym==0.17.3", added=[Requirement("numpy==1.18.0")]))
     assert found["numpy"].choices == ("numpy==1.18.0",)

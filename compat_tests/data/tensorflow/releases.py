@@ -2,7 +2,8 @@
 
 A case's entry holds the ops that it takes, those that its gradient takes, and a sum over its values.
 An op's seed is the number of ops before it. Each of 1.0 to 1.15 was run, and releases.json holds
-the first that could run a case, and each later one where the entry changed.
+the first that could run a case, and each later one where the entry changed. It has 0.12 where that
+differed from 1.0.
 """
 import json
 

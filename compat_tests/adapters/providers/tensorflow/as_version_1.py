@@ -244,6 +244,18 @@ COUNTED_FROM = {
 }
 
 
+@pytest.mark.parametrize(
+    "case", [x for x in RELEASES if "0.12" in RELEASES[x] and "orthogonal" not in x]
+)
+def test_release_0_12_draws_its_own_weights(case):
+    legacy_imports(pins={"tensorflow": "0.12.1"})
+    ops, _, total = runpy.run_path(str(DATA / "releases.py"))["result"](case)
+    if "get_variable" in case or "fully_connected" in case:
+        assert ops == RELEASES[case]["0.12"][0]
+    is_restored = ".sample(" not in case
+    assert (total == pytest.approx(RELEASES[case]["0.12"][2], abs=3e-4)) == is_restored
+
+
 @pytest.mark.parametrize("minor", range(16))
 def test_each_release_counts_and_draws_as_it_did(minor):
     """Each entry is checked in its own release and in the one before, which shows the boundary."""
