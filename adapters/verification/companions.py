@@ -60,6 +60,8 @@ BRINGS = {
 WITH_GYM = [("0.22", "0.24", "gym", "pygame"), ("0.20", "0.26", "atari-py", "ale-py")]
 #: The packages that gym's env ids need.
 SIMULATORS = {
+    # From gym 0.8.1 on, importing any of the text envs imports SciPy.
+    re.compile(r"(Blackjack|CliffWalking|FrozenLake\w*|NChain|Roulette|Taxi)-v\d"): "scipy",
     re.compile(r"(LunarLander|BipedalWalker|CarRacing)\w*-v\d"): "box2d",
     re.compile(r"\w*(NoFrameskip|Deterministic|-ram)-v[04]|[A-Z]\w+-v4"): "atari-py",
     re.compile(

@@ -38,6 +38,11 @@ def test_only_what_is_imported_and_known_or_listed_is_installed(recipe):
     assert found["listed-module"].choices[0] == "listed-module==1.2"
 
 
+def test_what_a_release_needs_and_does_not_declare(recipe):
+    found = recipe("import gym, torch", "gym==0.9.2 torch==1.5.1", "FrozenLake-v0")
+    assert by_name(found).keys() >= {"scipy", "six"}
+
+
 def test_only_python_2_gets_backports(recipe):
     code = "import gym, statistics, enum\n"
     assert by_name(recipe(code + "print 1", "")).keys() >= {"statistics", "enum34"}
