@@ -30,11 +30,16 @@ _IS_OLD_SOURCE = re.compile(
 _REMOVED_NAME = re.compile(rb"(np|numpy)\.(float|int|object|sctypes|asscalar|float_)\b(?![`'\"])")
 _MOST_FILES = 200
 
+#: For each file of named code, whether it is old. One process may hold code of both kinds.
+named_files: dict[str, bool] = {}
+
 
 def is_old_code(file: str | os.PathLike[str]) -> bool:
     """Whether a file is the project's own, or of an old package."""
     owner = owner_of(file)
     if owner == "user":
+        if named_files and not named_files.get(os.path.realpath(file), True):
+            return False
         return not any(map(_is_kept_up, _packages_on_the_path(Path(file))))
     return owner == "library" and is_old_library(file)
 

@@ -10,6 +10,7 @@ from gymport.common.notices import notice
 
 from . import activation, project_packages, settings
 from .loans import Hold, Loan
+from .old_code import named_files
 from .reading.clues.walk import clues_of
 from .reading.deciding import stack_of, stack_of_pins, summary
 from .reading.program import Program
@@ -68,6 +69,10 @@ def prepare_for_named(file: Path, loan: Loan) -> None:
         for provider in all_providers():
             provider.add_folders(program)
         stack = stack_of(program, pins, only_used=True, needs_sign=True)
+        # A module that is imported later must not get the stack of other code.
+        for path in (os.path.realpath(source.path) for source in program.sources):
+            named_files[path] = named_files.get(path, False) or stack.is_old
+        activation.patches().undo.callback(named_files.clear)
         # Today's code may still have an old spelling, which only the hook knows.
         clues = (clue for found in clues_of(program).values() for clue in found)
         known[file] = stack, any(clue.releases.startswith("<") for clue in clues)

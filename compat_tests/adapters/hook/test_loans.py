@@ -137,6 +137,14 @@ def test_eval_gives_the_env_and_the_policy_each_its_own_time(
     assert state() == before
 
 
+def test_todays_code_beside_python_2_imports_its_helper_as_todays(project, capsys):
+    code = "def act(observation):\n    import {name}_helper\n"
+    code += "    return int({name}_helper.half(7) == 3.5)\n"
+    names = f"{project(ENV, True)}:Env", f"{project(code, False)}:act"
+    assert execute(["eval", names[0], "--policy", names[1], "--episodes", "2", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["mean_return"] == 13
+
+
 def test_long_calls_give_everything_back(project):
     code = "def act(observation):\n    import {name}_helper\n    return 0\n"
     name, file, before = f"{project(code, True)}:act", project(ENV, True), state()
