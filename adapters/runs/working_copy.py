@@ -31,7 +31,15 @@ def project_folders(program: Program) -> list[str]:
         source.path.resolve() for source in program.sources if not is_library(str(source.path))
     )
     found = {_repository(folder) for folder in (Path.cwd(), *(file.parent for file in files))}
-    return sorted(os.path.relpath(folder) for folder in found if not found & set(folder.parents))
+    roots = [folder for folder in found if not found & set(folder.parents)]
+    for start in Path.cwd(), program.folder:
+        inside = (x for x in (start, *start.parents) if set(roots) & set(x.parents))
+        if shared := next(filter(_is_marked, inside), None):
+            raise UsageError(
+                f"The seeds would all write into {start}, since they share {shared} as an "
+                "environment or a folder with a .gymportignore. Start the program outside it."
+            )
+    return sorted(map(os.path.relpath, roots))
 
 
 def absolute_paths(program: Program, arguments: Sequence[str]) -> list[str]:
@@ -43,8 +51,17 @@ def absolute_paths(program: Program, arguments: Sequence[str]) -> list[str]:
 
 
 def _repository(folder: Path) -> Path:
-    above = (one for one in (folder, *folder.parents) if not Path.home().is_relative_to(one))
-    return next((one for one in above if (one / ".git").exists()), folder)
+    """A copy has only a link to a marked folder, so what lies in one is no part of the rest."""
+    for one in folder, *folder.parents:
+        if (one / ".git").exists() and not Path.home().is_relative_to(one):
+            return one
+        if _is_marked(one):
+            break
+    return folder
+
+
+def _is_marked(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _SHARED_WITH)
 
 
 def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
@@ -55,10 +72,9 @@ def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
         if path.name in _LEFT_OUT or (is_run and path.name.startswith("seed-")):
             continue
         is_plain = (path.is_dir() or path.is_file()) and os.access(path, os.R_OK)
-        is_marked = any(os.path.exists(path / name) for name in _SHARED_WITH)
         if (
             path.name == ".git"
-            or is_marked
+            or _is_marked(path)
             or not is_plain
             or (path.is_dir() and path.is_symlink())
         ):

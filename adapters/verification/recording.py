@@ -124,7 +124,8 @@ class Follower:
         for path in self._folder.iterdir():
             with path.open("rb") as file:
                 file.seek(self._offsets.get(path, 0))
-                lines = [line for line in file if line.endswith(b"\n")]
+                # One read, since a second could bring the rest of a line that was half written.
+                lines = [x for x in file.read().splitlines(keepends=True) if x.endswith(b"\n")]
             self._offsets[path] = self._offsets.get(path, 0) + sum(map(len, lines))
             found += [(path, json.loads(line)) for line in lines]
         found.sort(key=lambda item: item[1]["time"])

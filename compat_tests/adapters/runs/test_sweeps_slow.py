@@ -166,6 +166,19 @@ def test_each_seed_of_a_plain_script_has_its_own_files(tmp_path):
     assert not (tmp_path / "log.txt").exists()
 
 
+def test_no_seed_works_in_a_folder_that_the_seeds_share(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (shared := tmp_path / "data").mkdir()
+    (shared / ".gymportignore").touch()
+    for folder in tmp_path, shared:
+        (folder / "write.py").write_text("open('written', 'w').close()")
+    succeeds("run", "--seeds", "1,2", "write.py", cwd=shared)
+    assert len(list(shared.glob("gymport-runs/*/seed-*/written"))) == 2
+    done = run_gymport("run", "--seeds", "1,2", "../write.py", cwd=shared)
+    assert done.returncode == 2 and "Start the program outside it" in done.stderr
+    assert not (shared / "written").exists()
+
+
 def test_the_record_says_what_ran(project):
     git = "git", "-c", "user.name=a", "-c", "user.email=a@example.com"
     for words in ["init", "-q"], ["add", "."], ["commit", "-qm", "First"]:
