@@ -47,7 +47,7 @@ class Env(gym.Env):
         import {name}_helper
         return 1, {name}_helper.half(7) + 10 * action, True, {{}}
 
-    def render(self, mode="rgb_array"):
+    def render(self, mode="rgb_array", close=False):
         return np.zeros((8, 8, 3), np.uint8)
 """
 numbers = itertools.count()
