@@ -38,12 +38,12 @@ from .mixtures import is_mixture, load_mixture, mixture_file, mixture_game
 from .run_folder.files import (
     CONFIG,
     is_run_folder,
+    judged_env,
     load_trained_policy,
-    read_plan,
-    run_env,
     stored_plan,
 )
 from .run_folder.plan import with_names
+from .run_folder.relocation import relocated
 from .scripted.platoon import is_platoon, settings_of
 
 
@@ -111,13 +111,14 @@ def _run_origin(path: Path) -> Origin | None:
     folder = path if path.is_dir() else path.parent
     if not is_run_folder(folder):
         return None
-    written = stored_plan(folder)[0]
+    written, _, written_in = stored_plan(folder)
+    plan = relocated(written, folder, written_in)
     spelt_out = {written.target, *weighted_mix(written.opponent or "")[0]}
 
     def stored(name: str) -> Target:
         return Target.stored(name, folder / CONFIG, name in spelt_out and os.path.isabs(name))
 
-    (target, settings, role), opponent = run_env(path), read_plan(path).opponent
+    (target, settings, role), opponent = judged_env(plan), plan.opponent
     return Origin(stored(target), settings, role, opponent and with_names(opponent, stored))
 
 

@@ -16,6 +16,8 @@ from .errors import WriteFailed
 
 PathLike = str | os.PathLike[str]
 
+#: A folder that holds one of these is a virtual environment, or one of conda's.
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 # A write to an open file fails with one of these, and then names no file.
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 

@@ -5,10 +5,12 @@ import os
 import shutil
 import signal
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from .errors import UsageError
+from .files import ENVIRONMENT_MARKS, unwinding_on_sigterm, writing_to
 
 MAX_COPY_BYTES = 5 << 30
 HEADLESS = {
@@ -22,6 +24,17 @@ HEADLESS = {
 _TAIL_BYTES = 100_000
 
 
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder, which goes even if SIGTERM ends the process."""
+    with (
+        unwinding_on_sigterm(),
+        writing_to(tempfile.gettempdir()),
+        tempfile.TemporaryDirectory(prefix="gymport-", ignore_cleanup_errors=True) as name,
+    ):
+        yield Path(name)
+
+
 def copy_project(folder: Path, copy: Path) -> Path:
     """Links are followed, so that nothing is written through one into the original."""
     size = 0
@@ -29,7 +42,7 @@ def copy_project(folder: Path, copy: Path) -> Path:
     def left_out(place: str, names: list[str]) -> list[str]:
         def is_useless(path: Path) -> bool:
             is_loop = path.is_symlink() and Path(place).resolve().is_relative_to(path.resolve())
-            is_environment = any(os.path.exists(path / x) for x in ("pyvenv.cfg", "conda-meta"))
+            is_environment = any(os.path.exists(path / x) for x in ENVIRONMENT_MARKS)
             is_content = path.is_file() or (path.is_dir() and not is_environment)
             holds_copy = copy.resolve().is_relative_to(path.resolve())
             return path.name == ".git" or is_loop or holds_copy or not is_content

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..hook.reading.source import Source
+from ..hook.reading.source import Source, once_for_each_file
 from ..rllab.api.modes import is_cloud
-from .reading import When, called_name, once_for_each_file, timed_nodes
+from .reading import When, called_name, timed_nodes
 
 _ENV_ID = re.compile(r"[A-Za-z][\w/.-]*-v\d+")
 _MAKES_ENV = re.compile(r"make|GymEnv|^spec$", re.IGNORECASE)

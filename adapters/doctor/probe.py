@@ -9,7 +9,6 @@ import linecache
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,10 +16,9 @@ from pathlib import Path
 from types import ModuleType
 
 from gymport.common.errors import MissingDependency, UsageError
-from gymport.common.files import unwinding_on_sigterm, writing_to
 from gymport.common.placeholders import Placeholder
 from gymport.common.processes import end_with_parent, lifeline
-from gymport.common.scratch import HEADLESS, running, tail
+from gymport.common.scratch import HEADLESS, running, scratch_folder, tail
 
 from ..hook import activation, preparation, settings
 from ..hook.compiling import compile_source
@@ -43,18 +41,14 @@ class Failure:
 
 def probe(lines: Sequence[str], program: Program, stack: Stack, rllab: str) -> dict[str, Failure]:
     """Those of the lines that fail. One that binds `value` also fails if that is a placeholder."""
-    with (
-        unwinding_on_sigterm(),
-        writing_to(tempfile.gettempdir()),
-        tempfile.TemporaryDirectory(prefix="gymport-", ignore_cleanup_errors=True) as name,
-    ):
-        task, answers, output = (Path(name, x) for x in ("task.json", "answers.json", "output.txt"))
+    with scratch_folder() as scratch:
+        task, answers, output = (scratch / x for x in ("task.json", "answers.json", "output.txt"))
         given = [program.target, list(program.search_path), stack.to_json(), rllab, list(lines)]
         task.write_text(json.dumps(given))
         answers.touch()
         command = [sys.executable, "-m", __name__, lifeline(), str(task), str(answers)]
         with (
-            running(command, Path(name), os.environ | HEADLESS, output) as process,
+            running(command, scratch, os.environ | HEADLESS, output) as process,
             suppress(subprocess.TimeoutExpired),
         ):
             process.wait(SECONDS)

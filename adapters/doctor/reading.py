@@ -1,21 +1,17 @@
 """What one file imports and uses, and when each of those lines runs."""
 
 import ast
-import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import TypeVar
 
-from ..hook.reading.source import Source
+from ..hook.reading.source import Source, once_for_each_file
 
 # Calls that a library module makes as it loads.
 _SET_UP = re.compile(r"register|append|insert|extend|update|use$|warn|set_?\w*$|^add|Config$")
 _BINDS_UNSEEN = {"globals", "vars", "locals", "exec", "setattr"}
-
-Result = TypeVar("Result")
 
 
 class When(IntEnum):
@@ -33,12 +29,6 @@ class Mention:
     line: int
     when: When
     module: str = ""
-
-
-def once_for_each_file(read: Callable[[Source], Result]) -> Callable[[Source], Result]:
-    """Launchers share their modules. A file that has changed has another tree."""
-    cached = functools.lru_cache(maxsize=4096)(lambda source, tree: read(source))
-    return functools.wraps(read)(lambda source: cached(source, source.tree))
 
 
 @once_for_each_file

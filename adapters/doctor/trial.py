@@ -5,15 +5,13 @@ import json
 import os
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gymport.common.files import unwinding_on_sigterm, writing_to
 from gymport.common.processes import lifeline
-from gymport.common.scratch import HEADLESS, copy_project, running, tail
+from gymport.common.scratch import HEADLESS, copy_project, running, scratch_folder, tail
 
 from ..hook import first_update, project_packages
 from ..hook.preparation import STACK_VARIABLE
@@ -45,12 +43,8 @@ def try_launcher(
 
     `run_command` is the command line that stands for `gymport run`.
     """
-    with (
-        unwinding_on_sigterm(),
-        writing_to(tempfile.gettempdir()),
-        tempfile.TemporaryDirectory(prefix="gymport-", ignore_cleanup_errors=True) as name,
-    ):
-        scratch, arguments = Path(name), list(launcher.arguments)
+    with scratch_folder() as scratch:
+        arguments = list(launcher.arguments)
         copy = copy_project(root, scratch / "project" / root.name)
         if "--rllab" in arguments:  # A hosted rllab keeps its runs in its own folder.
             place = arguments.index("--rllab") + 1

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec
 
-from gymport.common.errors import MissingDependency
-
 from .changes import Change
 from .mirror import Mirror
 from .old_module import lineage, provider_of
@@ -60,7 +58,3 @@ class Provider(Mirror):
     def extras_for_id(self, env_id: str) -> set[str]:
         """The extras that an env id needs, if the id is one of this library's."""
         return set()
-
-
-def missing_module(message: str, module: str) -> ImportError:
-    return MissingDependency(message, name=module)

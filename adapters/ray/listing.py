@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gymport import common
 from gymport.common.errors import UsageError
+from gymport.common.files import ENVIRONMENT_MARKS
 from gymport.common.notices import notice
 
 from ..hook.real_modules import owner_of
@@ -18,7 +19,7 @@ MAX_BYTES = 1 << 30
 
 _OURS = Path(__file__).resolve().parents[1], Path(common.__file__).resolve().parent
 # A virtual environment, a conda environment and a run folder.
-_LEFT_OUT_WITH = ("pyvenv.cfg", "conda-meta", "progress.csv", "gymport.json")
+_LEFT_OUT_WITH = (*ENVIRONMENT_MARKS, "progress.csv", "gymport.json")
 
 Stamp = tuple[int, int]
 

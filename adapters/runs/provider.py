@@ -6,7 +6,7 @@ from dataclasses import replace
 from gymport.common.errors import UsageError
 from gymport.common.notices import remark
 
-from ..hook import stack
+from ..gym.changes import SHARED_STREAM
 from ..hook.compiling import use_editor
 from ..hook.patches import Patches
 from ..hook.provider import Provider
@@ -33,7 +33,7 @@ class Runs(Provider):
         if seed is not None:
             from ..hook.seeding import seed_program
 
-            shared = stack.current().before("gym", "0.11")
+            shared = SHARED_STREAM.applies
             seed_program(seed, self._patches, replace=True, spaces_share_stream=shared)
 
     def prepare(self, program: Program) -> None:

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gymport.common.errors import UsageError
-from gymport.common.files import writing_to
+from gymport.common.files import ENVIRONMENT_MARKS, writing_to
 from gymport.common.jobs import Origin
 
 from ..hook.reading.program import Program
@@ -21,7 +21,7 @@ from ..hook.real_modules import is_library
 from ..ray.listing import MAX_BYTES, MAX_FILES, Stamp, stamp
 from . import folders, record
 
-_SHARED_WITH = (".gymportignore", "pyvenv.cfg", "conda-meta")
+_SHARED_WITH = (".gymportignore", *ENVIRONMENT_MARKS)
 _LEFT_OUT = ("__pycache__", folders.EARLIER, folders.SEEDS_HOME)
 
 

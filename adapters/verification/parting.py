@@ -150,20 +150,22 @@ class Tracker:
                 self._note(process, old, name, 1, True, "nothing", _show(ours[name]))
 
     def _difference(self, name: str, old: Any, new: Any) -> tuple[str, float, bool, str, str]:
-        mismatch = name, 1.0, True, _show(old), _show(new)
+        def mismatch() -> tuple[str, float, bool, str, str]:
+            return name, 1.0, True, _show(old), _show(new)
+
         if new is None or "values" not in old or "values" not in new:
-            return mismatch
+            return mismatch()
         if len(old["values"]) != len(new["values"]) or (
             name.startswith("observation") and old["shape"] != new["shape"]
         ):
-            return mismatch
+            return mismatch()
         if old["type"] != new["type"]:
             self.other_types.setdefault(name, (old["type"], new["type"]))
         is_discrete = not any(x["type"].startswith("float") for x in (old, new))
         if old["values"] == new["values"] and (not is_discrete or "digest" not in old):
             return name, 0, False, "", ""
         if is_discrete:
-            return mismatch
+            return mismatch()
         a, b = np.array(old["values"], float), np.array(new["values"], float)
         with np.errstate(invalid="ignore", over="ignore"):
             sizes = np.nan_to_num(np.abs(a - b) / self._scales[name, len(a)], nan=1).clip(max=1)

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from gymport.common.scratch import HEADLESS, copy_project, running, tail
 
+from ..gym.changes import SHARED_STREAM
 from ..hook import project_packages, seeding
 from ..hook.preparation import STACK_VARIABLE
 from ..providers.keras import update_order
@@ -71,7 +72,7 @@ class Runner:
         orders = {
             "seed": None if python is None and self._run_seeds else self.seed,
             "replace": self.replace,
-            "spaces_share_stream": self.subject.stack.before("gym", "0.11"),
+            "spaces_share_stream": SHARED_STREAM.lies_after(self.subject.stack),
             "folder": str(folder),
             "copies": str(self.scratch / "copies"),
             "watcher": os.getpid(),

@@ -59,7 +59,10 @@ def write_plan(folder: Path, plan: Plan) -> None:
 
 def run_env(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any], str | None]:
     """The target, env settings and seat in which to judge a run, or a checkpoint in its folder."""
-    plan = read_plan(path)
+    return judged_env(read_plan(path))
+
+
+def judged_env(plan: Plan) -> tuple[str, dict[str, Any], str | None]:
     role = "defender" if plan.self_play else plan.role
     return plan.target, judged_env_settings(plan.core_id, plan.env), role
 

@@ -59,9 +59,9 @@ def _skip(command: str) -> None:
 
 
 def _is_skipped(command: str) -> bool:
-    if installs.installs(command):
+    if does_install := installs.installs(command):
         _skip(command)
-    return installs.installs(command)
+    return does_install
 
 
 def _without_installs(run: Callable[[str, str], Any], line: str, cell: str) -> Any:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gymport.common.errors import UsageError
+from gymport.common.files import ENVIRONMENT_MARKS
 
 from ..rllab_choice import holds_rllab
 from .pin_files import listed_in, rank
@@ -18,7 +19,6 @@ MAX_FILES = 50_000
 
 _ROOT_MARKS = ("setup.py", "pyproject.toml", "requirements.txt", "environment.yml", "Pipfile")
 _OTHERS_FOLDERS = ("__pycache__", "node_modules", "site-packages")
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 # Any other folder beside the script's may be a program with pins of its own.
 _FOLDERS_OF_LISTS = ("requirements", "conda", "docker", "install", "python", "setup")
 
@@ -122,7 +122,7 @@ def python_files(folder: Path, suffixes: tuple[str, ...] = (".py",)) -> Iterator
     """The project's own files in and below a folder, without any environment that lies there."""
     count = 0
     for place, folders, files in os.walk(folder):
-        if _ENVIRONMENT_MARKS & {*folders, *files}:
+        if {*folders, *files}.intersection(ENVIRONMENT_MARKS):
             folders.clear()
             continue
         folders[:] = sorted(x for x in folders if x[0] != "." and x not in _OTHERS_FOLDERS)

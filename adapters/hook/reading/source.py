@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..registry import all_providers
 from .python2 import is_python2_error
@@ -22,6 +22,8 @@ OLD_PARSERS: list[Callable[[bytes, str], ast.Module | None]] = []
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 _ERRORS_OF_AGE = {"ImportError", "ModuleNotFoundError", "NameError", "AttributeError"}
 _ASKS_THE_RELEASE = re.compile(r"version|hasattr|\bpy_?[23]", re.IGNORECASE)
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,12 @@ def source_at(path: Path, module: str) -> Source:
 @functools.lru_cache(maxsize=4096)
 def _source(path: Path, module: str, *stamp: int) -> Source:
     return Source(path, module)
+
+
+def once_for_each_file(read: Callable[[Source], Result]) -> Callable[[Source], Result]:
+    """Launchers share their modules. A file that has changed has another tree."""
+    cached = functools.lru_cache(maxsize=4096)(lambda source, tree: read(source))
+    return functools.wraps(read)(lambda source: cached(source, source.tree))
 
 
 def _survives(block: ast.Try, errors: set[str]) -> bool:

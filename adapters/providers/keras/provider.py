@@ -12,10 +12,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
+from gymport.common.errors import MissingDependency
+
 from ...hook import settings, stack
 from ...hook.old_module import lineage
 from ...hook.patches import Patches
-from ...hook.provider import Provider, missing_module
+from ...hook.provider import Provider
 from ...hook.reading.program import Program
 from ...hook.real_modules import current_import, is_installed, real_spec
 from . import standalone
@@ -140,7 +142,7 @@ def _refuse(wanted: str, found: str | None = None) -> NoReturn:
     project = shlex.quote(settings.current.script_folder or "PROJECT")
     instead = f"not {found}" if found else "which is not installed"
     advice = f"Run: gymport doctor {project} --install"
-    raise missing_module(f"The program is for {wanted}, {instead}. {advice}", "keras")
+    raise MissingDependency(f"The program is for {wanted}, {instead}. {advice}", name="keras")
 
 
 def _refuse_tf_keras() -> NoReturn:

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from gymport.common.errors import MissingDependency
 from gymport.common.placeholders import Placeholder
 
 from ...hook import settings
@@ -16,7 +17,7 @@ from ...hook.changes import Change
 from ...hook.finder import patch_once_run
 from ...hook.old_module import NotProvided, lineage
 from ...hook.patches import Patches
-from ...hook.provider import Provider, missing_module
+from ...hook.provider import Provider
 from ...hook.reading.program import Program
 from ...hook.real_modules import current_import, is_installed, is_library, real_spec
 from ...hook.rllab_choice import (
@@ -181,7 +182,7 @@ class _CopyLoader(SourceFileLoader):
             reason = f"needs {lacking}" if lacking else f"fails with {cause!r}"
             message = f"gymport does not provide {self.name}, and your copy of it {reason}."
             if not may_pass(self.name):
-                raise missing_module(f"{message} {advice}", self.name) from error
+                raise MissingDependency(f"{message} {advice}", name=self.name) from error
             make_absent(module, PROVIDER, lambda name: f"{message} {advice}")
 
 

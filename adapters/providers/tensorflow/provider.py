@@ -10,14 +10,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from gymport.common.errors import install_command
+from gymport.common.errors import MissingDependency, install_command
 from gymport.common.placeholders import Placeholder
 
 from ...hook import activation, settings
 from ...hook.old_module import NotProvided, lineage
 from ...hook.partial_provider import PartialProvider
 from ...hook.patches import Patches
-from ...hook.provider import missing_module
 from ...hook.reading.program import Program
 from ...hook.reading.source import Source
 from ...hook.real_modules import current_import, is_installed, is_library, owner_of, real_spec
@@ -102,7 +101,7 @@ class TensorFlow1(PartialProvider):
         file = Source(Path(importer), "")
         if wanted in file.imports and not taken_from_tensorflow([file]):
             return self.empty_spec(wanted)  # Such as rllab's `sim_policy.py`, which never uses it.
-        raise missing_module(_NOT_INSTALLED, "tensorflow")
+        raise MissingDependency(_NOT_INSTALLED, name="tensorflow")
 
     def _real_spec(self) -> ModuleSpec:
         if settings.current.tf1 is None and _is_rllab_seeding():

@@ -6,10 +6,11 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
+from gymport.common.errors import MissingDependency
+
 from ...hook.old_module import provider_of
 from ...hook.partial_provider import PartialProvider
 from ...hook.patches import Patches
-from ...hook.provider import missing_module
 from ...hook.real_modules import current_import, is_installed
 from ...hook.rllab_choice import INSTALL_COMMAND, builtin_serves
 from .changes import CHANGES
@@ -48,7 +49,7 @@ def needs_extra(name: str) -> ModuleSpec | None:
     """Fail the import that is under way, if there is one."""
     if current_import()[0] is None:
         return None
-    raise missing_module(f"{name} needs an extra: {INSTALL_COMMAND}", name)
+    raise MissingDependency(f"{name} needs an extra: {INSTALL_COMMAND}", name=name)
 
 
 def _restore_behaviour(patches: Patches, theano: ModuleType) -> None:

@@ -1,11 +1,15 @@
 """Supplies the `info` keys that a pipeline reads, and that the game in its place does not have."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from gymport.common.errors import UsageError
+
+# An `ExtraInfo` is pickled with its console, and code cannot be.
+_compiled = functools.lru_cache(maxsize=256)(compile)
 
 
 class ExtraInfo:
@@ -15,7 +19,7 @@ class ExtraInfo:
         self.keys = dict(keys or {})
         for key, value in self.keys.items():
             try:
-                isinstance(value, str) and compile(value, key, "eval")
+                isinstance(value, str) and _compiled(value, key, "eval")
             except SyntaxError:
                 raise UsageError(f"The info {key}={value} is no Python expression.") from None
 
@@ -27,7 +31,7 @@ class ExtraInfo:
         if not isinstance(given, str):
             return given(variables) if callable(given) else given
         try:
-            return eval(given, {"np": np, **variables})
+            return eval(_compiled(given, key, "eval"), {"np": np, **variables})
         except Exception as error:
             raise UsageError(
                 f"The info {key}={given} fails with {error!r}. It can use: {', '.join(variables)}."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ...old_module import lineage
 from ...rllab_choice import hosted_rllab
 from ..program import Program
-from ..source import Source
+from ..source import Source, once_for_each_file
 from .arrays import NUMPY, SCIPY, THEANO
 from .gym import GYM, GYMNASIUM, SB3
 from .python import PYTHON
@@ -31,12 +31,7 @@ def signs_of(sources: Iterable[Source]) -> Signs:
     sources = telling(sources)
     signs: Signs = {}
     for source in sources:
-        found = {x for name in source.names_in(source.sure_nodes) for x in lineage(name)}
-        if _is_of_rllab(source):  # It caters to many releases, and is older than a project on it.
-            found = {name for name in found if name.startswith("tensorflow")}
-        else:
-            found |= _signs_in(source)
-        signs = dict.fromkeys(found, source) | signs
+        signs = dict.fromkeys(_signs_in(source), source) | signs
     # A module of the project is not the library of its name. rllab is, wherever it lies.
     own = {source.module for source in sources if not _is_of_rllab(source)} - {"gym", "sandbox"}
     return {sign: x for sign, x in signs.items() if sign.partition(".")[0] not in own}
@@ -61,8 +56,11 @@ def _telling_texts() -> frozenset[str]:
     return frozenset(sign for sign in signs if not {".", " ", "="} & set(sign))
 
 
+@once_for_each_file
 def _signs_in(source: Source) -> set[str]:
-    found = set()
+    found = {x for name in source.names_in(source.sure_nodes) for x in lineage(name)}
+    if _is_of_rllab(source):  # It caters to many releases, and is older than a project on it.
+        return {name for name in found if name.startswith("tensorflow")}
     for node in source.sure_nodes:
         if isinstance(node, ast.Constant) and node.value in _telling_texts():
             found.add(str(node.value))
