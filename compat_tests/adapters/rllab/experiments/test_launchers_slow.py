@@ -69,7 +69,8 @@ def test_a_tf_launcher_on_a_gym_env_with_a_plot(tmp_path):
         def task(_):
             env = TfEnv(normalize(GymEnv("CartPole-v1", record_video=False, record_log=False)))
             policy = CategoricalMLPPolicy("policy", env.spec, hidden_nonlinearity=tf.nn.relu)
-            optimizer = ConjugateGradientOptimizer(hvp_approach=FiniteDifferenceHvp(base_eps=1e-5))
+            by_differences = FiniteDifferenceHvp(base_eps=1e-5)
+            optimizer = ConjugateGradientOptimizer(hvp_approach=by_differences)
             with tf.Session() as sess:
                 TRPO(env=env, policy=policy, baseline=LinearFeatureBaseline(env.spec), n_itr=14,
                      batch_size=1500, max_path_length=100, optimizer=optimizer, step_size=0.02,
