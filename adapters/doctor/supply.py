@@ -97,7 +97,7 @@ class Supply:
     def _extras_for(self, name: str) -> set[str] | None:
         root = name.partition(".")[0]
         if root in RLLAB_ROOTS and self._hosts_rllab:
-            return HOSTED.extras_for(name, self._program)
+            return HOSTED.extras_for(name, self._program, self._stack)
         providers = [one for one in providers_of(root) if one not in (HOSTED, BUILT_IN)]
         providers.sort(key=lambda one: one is KERAS)  # It has only a part of `tensorflow`.
         is_built_in = not self._hosts_rllab and self._program.uses(*RLLAB_ROOTS)
@@ -105,7 +105,7 @@ class Supply:
             providers = providers[:1] if root == "tensorflow" else [BUILT_IN]
         if not providers or (providers[0].extra is None and root != "keras" and is_installed(root)):
             return set()
-        extras = providers[0].extras_for(name, self._program)
+        extras = providers[0].extras_for(name, self._program, self._stack)
         return (
             extras
             if extras is None or is_built_in

@@ -13,6 +13,7 @@ from .old_module import lineage, provider_of
 from .patches import Patches
 from .reading.program import Program
 from .real_modules import is_installed
+from .stack import Stack
 
 
 class Provider(Mirror):
@@ -51,7 +52,7 @@ class Provider(Mirror):
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         return self.mirror_spec(name) or self.lacking_spec(name)
 
-    def extras_for(self, name: str, program: Program) -> set[str] | None:
+    def extras_for(self, name: str, program: Program, old: Stack) -> set[str] | None:
         """The extras that this program needs for a name, or None if it wants the living library."""
         return set(filter(None, [self.extra, *map(self.extras.get, lineage(name))]))
 

@@ -12,6 +12,7 @@ from ...hook.patches import Patches
 from ...hook.provider import Provider
 from ...hook.reading.program import Program
 from ...hook.real_modules import real_spec
+from ...hook.stack import Stack
 from .changes import CHANGES
 
 _REMOVED_WRAPPERS = (
@@ -40,7 +41,7 @@ class RemovedFromGymnasium(Provider):
         folders = getattr(sys.modules.get(name.rpartition(".")[0]), "__path__", None)
         return folders is not None and bool(self.file_of(name)) and not real_spec(name, folders)
 
-    def extras_for(self, name: str, program: Program) -> set[str] | None:
+    def extras_for(self, name: str, program: Program, old: Stack) -> set[str] | None:
         return set() if any(map(self._mirrors, lineage(name))) else None
 
     def _mirrors(self, name: str) -> bool:

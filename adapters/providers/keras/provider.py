@@ -59,10 +59,7 @@ class Keras(Provider):
             patches.undo.callback(sys.modules.update, {x: sys.modules.pop(x) for x in private})
             vars(sys.modules["tensorflow.python"]).pop("keras", None)
 
-    def extras_for(self, name: str, program: Program) -> set[str] | None:
-        from ...hook.reading.deciding import stack_of
-
-        old = stack_of(program, {})
+    def extras_for(self, name: str, program: Program, old: stack.Stack) -> set[str] | None:
         if name.partition(".")[0] != "keras" or not old.before("keras", "3"):
             return None
         return {"rllab" if _is_on_theano(old) else "tf1"}

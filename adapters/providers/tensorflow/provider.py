@@ -21,6 +21,7 @@ from ...hook.reading.program import Program
 from ...hook.reading.source import Source
 from ...hook.real_modules import current_import, is_installed, is_library, owner_of, real_spec
 from ...hook.rllab_choice import hosted_rllab
+from ...hook.stack import Stack
 from .changes import CHANGES
 from .choice import only_spells, sign_of_version_1, taken_from_tensorflow
 from .namespaces import raise_to_top_level, spec_of_public_module
@@ -58,10 +59,8 @@ class TensorFlow1(PartialProvider):
         if is_open and hosted_rllab() is None and only_spells(program):
             settings.decide(tf_spellings=True)
 
-    def extras_for(self, name: str, program: Program) -> set[str] | None:
-        from ...hook.reading.deciding import stack_of
-
-        if not stack_of(program, {}).before("tensorflow", "2"):
+    def extras_for(self, name: str, program: Program, old: Stack) -> set[str] | None:
+        if not old.before("tensorflow", "2"):
             return None
         return set() if hosted_rllab() is None and only_spells(program) else {"tf1"}
 

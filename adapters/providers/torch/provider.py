@@ -9,6 +9,7 @@ from typing import Any
 from ...hook.patches import Patches
 from ...hook.provider import Provider
 from ...hook.reading.program import Program
+from ...hook.stack import Stack
 from .changes import CHANGES
 
 
@@ -21,7 +22,7 @@ class OldPyTorch(Provider):
     def activate(self, patches: Patches) -> None:
         patches.after_import("torch", functools.partial(_restore_functions, patches))
 
-    def extras_for(self, name: str, program: Program) -> None:
+    def extras_for(self, name: str, program: Program, old: Stack) -> None:
         return None  # Any installed PyTorch will do.
 
     def serves(self, root: str) -> bool:

@@ -45,6 +45,15 @@ def test_the_examples_are_ready(capsys):
     ]
 
 
+@pytest.mark.parametrize(
+    "library, old, new", [("tensorflow", "1.12", "2.16"), ("keras", "2.2.4", "3")]
+)
+def test_a_pin_decides_whether_an_extra_is_needed(project, unprobed, library, old, new):
+    folder = project({"main.py": f"import {library}\nprint({library}.__name__)\n"})
+    assert ("extra", "tf1") in wants(only(folder, pins={library: old}))
+    assert ("extra", "tf1") not in wants(only(folder, pins={library: new}))
+
+
 def test_everything_is_said_at_once_and_nothing_is_run(project, bare, capsys):
     folder = project(
         {

@@ -67,7 +67,8 @@ def test_a_module_of_the_project_is_not_taken_for_the_library_of_its_name(tmp_pa
     ],
 )
 def test_a_launcher_needs_the_extra_only_for_a_graph_of_its_own(tmp_path, lines, extras):
-    assert PROVIDER.extras_for("tensorflow", program(tmp_path, LAUNCHER + lines)) == extras
+    launcher = program(tmp_path, LAUNCHER + lines)
+    assert PROVIDER.extras_for("tensorflow", launcher, stack_of(launcher, {})) == extras
 
 
 @pytest.mark.skipif(importlib.util.find_spec("tensorflow") is not None, reason="It is installed.")
