@@ -60,11 +60,10 @@ class Notebook:
         return f"cell {self.cells[index].number}, line {max(line - starts[index] + 1, 1)}"
 
     @property
-    def requirements(self) -> list[str]:
-        """What its install commands name."""
+    def shell_script(self) -> str:
+        """The shell commands in its cells, among which are those that install its packages."""
         calls = (x for cell in self.cells for x in _IPYTHON_CALL.finditer(cell.code))
-        commands = (line for call in calls for line in _commands(call[2], _arguments(call)))
-        return [one for command in commands for one in installs.requirements_in(command)]
+        return "\n".join(x for call in calls for x in _commands(call[2], _arguments(call)))
 
 
 def is_notebook(path: str | os.PathLike[str]) -> bool:
@@ -129,9 +128,9 @@ def _commands(method: str, arguments: list[str]) -> Iterator[str]:
         case "system" | "getoutput", [command]:
             yield command
         case "run_line_magic", [name, line] if name in installs.MAGICS:
-            yield f"{name} {line}"
+            yield installs.shell_command(name, line)
         case "run_cell_magic", [name, _, body] if name in SHELL_MAGICS:
-            yield from body.replace("\\\n", " ").splitlines()
+            yield body
 
 
 def _plain_statement(call: re.Match[str]) -> str:

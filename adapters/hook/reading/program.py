@@ -47,11 +47,11 @@ class Program:
     @functools.cached_property
     def listed(self) -> list["Listed"]:
         """All that it and its project list as their needs, the strongest evidence first."""
-        from .requirements import from_conda, from_pip
+        from .requirements import from_commands, from_conda
 
         own: list[Listed] = []
         for notebook in filter(None, (source.notebook for source in self.sources[:1])):
-            own += (one for text in notebook.requirements for one in from_pip(text))
+            own += from_commands(notebook.shell_script)
             own += from_conda(f"python={notebook.python}") if notebook.python else ()
         return [
             *(replace(x, where=Path(self.target).name) for x in own),

@@ -69,9 +69,11 @@ _TAKE_A_VALUE = frozenset(
     ]
 )
 _INSTALL = re.compile(
-    r"\b(?:(pip[\d.]*|pipenv)\s+(?:-\S+\s+)*install|(?:conda|mamba|micromamba)\s+(?:install|create))"
-    r"\s+([^\n&|`]*)"
+    r"\b(?:(pip[\d.]*|pipenv)|conda|mamba|micromamba)\s+(?:-\S+\s+)*(?:install|create)"
+    r"""\s+((?:'[^'`]*'|"[^"`]*"|[^&|;`])*)"""
 )
+# pip would take such a file's name for a package's.
+_FILES = (".whl", ".gz", ".zip", ".txt")
 
 
 def _name(text: str) -> str:
@@ -158,14 +160,15 @@ def from_commands(text: str) -> Iterator[Listed]:
     for line in (x for x in lines if not x.lstrip().startswith("#")):
         for command in _INSTALL.finditer(line):
             try:
-                words = shlex.split(re.split(r"\s#|;\s", command[2])[0])
+                words = shlex.split(re.split(r"\s#", command[2])[0])
             except ValueError:  # An apostrophe in the sentence around it.
                 words = command[2].split()
             for before, word in zip(["", *words], words, strict=False):
                 if word in (">", ">>") or re.match(r"[12]?>", word):
                     break
-                if before not in _TAKE_A_VALUE:
-                    yield from (from_pip if command[1] else from_conda)(word.rstrip(";.,"))
+                is_file = word.endswith(_FILES) and not _URL.search(word)
+                if before not in _TAKE_A_VALUE and not is_file:
+                    yield from (from_pip if command[1] else from_conda)(word.rstrip(".,"))
 
 
 _SPOKEN = "|".join(x.replace("-", "[-_ ]?") for x in (*ALIASES, *LIBRARIES))

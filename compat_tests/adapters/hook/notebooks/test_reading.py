@@ -5,8 +5,9 @@ import json
 import pytest
 
 from compat_tests.support import framework
-from gymport.adapters.hook.notebooks.installs import installs, requirements_in
+from gymport.adapters.hook.notebooks.installs import installs
 from gymport.adapters.hook.notebooks.reading import read_notebook
+from gymport.adapters.hook.reading.requirements import from_commands
 from gymport.common.errors import UsageError
 
 from .books import write_notebook
@@ -18,13 +19,21 @@ def book(tmp_path):
     return tmp_path / "lesson.ipynb"
 
 
+def requirements_of(notebook):
+    listed = from_commands(notebook.shell_script)
+    return [x.name + "".join(f"[{extra}]" for extra in x.extras) + x.specifier for x in listed]
+
+
 @pytest.mark.parametrize(
     "command, named",
     [
         ("pip install gym==0.17.3 box2d", ["gym==0.17.3", "box2d"]),
         ("pip3 -q install 'gym[atari]<0.20' > /dev/null 2>&1", ["gym[atari]<0.20"]),
         ("{sys.executable} -m pip install -U -r requirements.txt ptan", ["ptan"]),
-        ("conda install -y -c pytorch pytorch=0.4.1", ["pytorch==0.4.1"]),
+        ("conda install -y -c pytorch pytorch=0.4.1", ["torch==0.4.1"]),
+        ("pip install six;pip install gym==0.9.4; ls", ["six", "gym==0.9.4"]),
+        ("pip install git+https://github.com/openai/gym.git@v0.21.0", ["gym==0.21.0"]),
+        ("pip install gym-0.9.4.tar.gz requirements.txt", []),
         ("cd gym && pip install -e .", []),
         ("pip -q install ./python", []),
         ("pip uninstall -y tensorflow", []),
@@ -32,8 +41,14 @@ def book(tmp_path):
         ("python setup.py develop", []),
     ],
 )
-def test_install_commands(command, named):
-    assert installs(command) and requirements_in(command) == named
+def test_install_commands(book, command, named):
+    assert installs(command)
+    assert requirements_of(read_notebook(write_notebook(book, f"!{command}"))) == named
+
+
+def test_a_name_for_conda_is_not_taken_for_one_on_pypi(book):
+    notebook = read_notebook(write_notebook(book, "%conda install swig\n%pip install box2d"))
+    assert [x.name for x in from_commands(notebook.shell_script) if not x.is_conda] == ["box2d"]
 
 
 @pytest.mark.parametrize("command", ["pip list", "mkdir install", "python adapt update", "ls pip"])
@@ -54,7 +69,7 @@ def test_the_script_needs_no_ipython_and_its_lines_lead_back_to_the_cells(book):
     assert (
         notebook.place(notebook.script.split("\n").index("marked = total") + 1) == "cell 4, line 5"
     )
-    assert notebook.requirements == ["tensorflow==1.15.2", "gym==0.9.4", "ptan==0.4"]
+    assert requirements_of(notebook) == ["tensorflow==1.15.2", "gym==0.9.4", "ptan==0.4"]
 
 
 @pytest.mark.parametrize("version", [2, 3])

@@ -38,6 +38,7 @@ WAYS = [
     ("Pipfile.lock", json.dumps({"default": {"gym": {"version": "==0.23.1"}}})),
     ("Dockerfile", "FROM python:3.8\nRUN pip install numpy \\\n    gym==0.23.1 && echo done"),
     ("docker/Dockerfile.cpu", "ARG V=0.23.1\nRUN python -m pip install -U 'gym[all]==${V}'"),
+    ("install.sh", "pip install six; pip install \"gym==0.23.1; python_version > '3'\""),
     ("install.sh", "conda install -c conda-forge gym=0.23.1 -y"),
     ("README.md", "# Install\n\n    pip install gym==0.23.1\n"),
     ("README.md", "Run `pip3 install gym==0.23.1`, and that's all."),
