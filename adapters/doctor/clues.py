@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..hook.reading.clues.retro import CONSOLES
 from ..hook.reading.source import Source, once_for_each_file
 from ..rllab.api.modes import is_cloud
 from .reading import When, called_name, timed_nodes
 
 _ENV_ID = re.compile(r"[A-Za-z][\w/.-]*-v\d+")
 _MAKES_ENV = re.compile(r"make|GymEnv|^spec$", re.IGNORECASE)
-_CONSOLES = "32x|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|Nes|PCEngine|Saturn|Sms|Snes"
-_GAME = re.compile(rf"\w+-({_CONSOLES})(-v\d+)?")
+_GAME = re.compile(rf"\w+-({CONSOLES})(-v\d+)?")
 _UNPICKLES = re.compile(r"(.*\.)?(joblib|c?[pP]ickle|cloudpickle|dill)\.loads?")
 _IN_A_FOLDER = re.compile(r"[\w.-]+/[\w./%{}-]{0,200}$")
 _READS = re.compile(r"load|^read_|^restore|^genfromtxt$|^imread$")

@@ -2,11 +2,9 @@
 
 import re
 
-_SYSTEMS = (
-    "32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs|PCEngine"
-    "|Saturn|SCD|Sms|Snes"
-)
-_GAME_ID = re.compile(rf"[^:]+-({_SYSTEMS})(-v\d+)?", re.IGNORECASE)
+from ..hook.reading.clues.retro import CONSOLES
+
+_GAME_ID = re.compile(rf"[^:]+-({CONSOLES})(-v\d+)?", re.IGNORECASE)
 
 
 def looks_like_game(name: str) -> bool:

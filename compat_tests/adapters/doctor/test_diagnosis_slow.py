@@ -192,14 +192,13 @@ def test_names_are_tried_on_what_would_be_imported(project, monkeypatch, tmp_pat
     assert found == [*(("blocked", x) for x in blocked.values()), *[("ready",)] * len(ready)]
 
 
-def test_a_game_without_its_rom_says_how_to_import_it(project):
+@pytest.mark.parametrize("game", ["Columns-Genesis", "MortalKombat2-Arcade"])
+def test_a_game_without_its_rom_says_how_to_import_it(project, game):
     framework("stable_retro")
-    games = {
-        f"{x}.py": f"import retro\nretro.make('{x}-Genesis')" for x in ("Airstriker", "Columns")
-    }
+    games = {f"{x[0]}.py": f"import retro\nretro.make('{x}')" for x in ("Airstriker-Genesis", game)}
     included, lacking = diagnose(project(games)).launchers
     assert included.status == "ready" and lacking.status == "blocked"
-    assert lacking.named("rom") == ["Columns-Genesis"] and ".import" in lacking.needs[0].sentence
+    assert lacking.named("rom") == [game] and ".import" in lacking.needs[0].sentence
 
 
 def test_the_stack_comes_with_its_evidence_and_needs_no_flag(project, capsys):

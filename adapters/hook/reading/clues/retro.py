@@ -8,15 +8,17 @@ from ..source import Source
 from . import env_api
 
 GYM_RETRO, STABLE_RETRO = "gym-retro", "stable-retro"
+#: A pattern for the consoles' names, with which the ids of games end.
+CONSOLES = (
+    "32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs|PCEngine"
+    "|Saturn|SCD|Sms|Snes"
+)
 
 _MAKERS = ("make", "make_retro", "RetroEnv")
 _OLD_LIBRARIES = {"gym", "baselines", "stable_baselines", "retro_contest", "gym_remote"}
 # Their vector envs give four results, whatever the env inside gives.
 _VECTOR_LIBRARIES = {"gymnasium", "stable_baselines3", "gymport.adapters.retro"}
-_VERSIONED_GAME = re.compile(
-    r"[^:]+-(32x|Arcade|Atari2600|GameBoy|GameGear|GbAdvance|GbColor|Genesis|N64|Nes|NintendoDs"
-    r"|PCEngine|Saturn|SCD|Sms|Snes)-v\d+"
-)
+_VERSIONED_GAME = re.compile(rf"[^:]+-({CONSOLES})-v\d+")
 
 
 def dialect_of(sources: Iterable[Source]) -> str | None:
